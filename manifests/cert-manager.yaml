@@ -1,0 +1,483 @@
+# Rendered from manifests/chart by `npm run manifests`. Do not edit.
+---
+# Source: skewguard/templates/namespace.yaml
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: "skewguard"
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+    pod-security.kubernetes.io/enforce: restricted
+    pod-security.kubernetes.io/warn: restricted
+---
+# Source: skewguard/templates/pdb.yaml
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: skewguard
+  namespace: "skewguard"
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  maxUnavailable: 1
+  # A broken pod must not hold up the drain that would cure it.
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: skewguard
+---
+# Source: skewguard/templates/rbac.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: skewguard
+  namespace: "skewguard"
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+---
+# Source: skewguard/templates/configmap.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: skewguard
+  namespace: "skewguard"
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+data:
+  config.yaml: |
+    bootImage:
+      enabled: true
+    jobImage:
+      enabled: true
+    nodeImage:
+      enabled: true
+---
+# Source: skewguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: skewguard
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [config.openshift.io]
+    resources: [infrastructures]
+    resourceNames: [cluster]
+    verbs: [get]
+  - apiGroups: [config.openshift.io]
+    resources: [clusterversions]
+    resourceNames: [version]
+    verbs: [get]
+  - apiGroups: [operator.openshift.io]
+    resources: [machineconfigurations]
+    verbs: [list]
+  - apiGroups: [karpenter.sh]
+    resources: [nodeclaims]
+    verbs: [list]
+  - apiGroups: [karpenter.azure.com]
+    resources: [aksnodeclasses]
+    verbs: [list]
+  - apiGroups: [cloud.redhat.com]
+    resources: [clowdapps]
+    verbs: [get]
+  - apiGroups: [cloud.redhat.com]
+    resources: [clowdjobinvocations]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+---
+# Source: skewguard/templates/rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: skewguard
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: skewguard
+subjects:
+  - kind: ServiceAccount
+    name: skewguard
+    namespace: "skewguard"
+---
+# Source: skewguard/templates/service.yaml
+apiVersion: v1
+kind: Service
+metadata:
+  name: skewguard
+  namespace: "skewguard"
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  selector:
+    app.kubernetes.io/name: skewguard
+  ports:
+    - name: https
+      port: 443
+      targetPort: https
+    - name: metrics
+      port: 8080
+      targetPort: metrics
+---
+# Source: skewguard/templates/deployment.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: skewguard
+  namespace: "skewguard"
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  replicas: 2
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxUnavailable: 0
+      maxSurge: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: skewguard
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: skewguard
+        app.kubernetes.io/version: 0.1.0
+      annotations:
+        checksum/config: 3c3d9ed34f80c179b973df5129aac0b69f1ba0d77c967a1d0cf2a53b0ba720a7
+    spec:
+      serviceAccountName: skewguard
+      priorityClassName: "system-cluster-critical"
+      # The delay, then 10 s for requests in flight, then a margin.
+      terminationGracePeriodSeconds: 25
+      enableServiceLinks: false
+      # No runAsUser: OpenShift assigns one, and elsewhere the image's own applies.
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: skewguard
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: skewguard
+      affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - preference:
+              matchExpressions:
+              - key: karpenter.sh/nodepool
+                operator: DoesNotExist
+            weight: 100
+      nodeSelector:
+        kubernetes.io/os: linux
+      tolerations:
+      - key: CriticalAddonsOnly
+        operator: Exists
+      containers:
+        - name: skewguard
+          image: "registry.example/skewguard:0.1.0"
+          imagePullPolicy: IfNotPresent
+          args:
+            - serve
+            - "--host=0.0.0.0"
+            - --port=8443
+            - --metrics-port=8080
+            - --tls-cert-file=/etc/skewguard/tls/tls.crt
+            - --tls-private-key-file=/etc/skewguard/tls/tls.key
+            - --config=/etc/skewguard/config/config.yaml
+            - --audit-interval=60
+            - --shutdown-delay=5
+            - --log-level=info
+          ports:
+            - name: https
+              containerPort: 8443
+            - name: metrics
+              containerPort: 8080
+          startupProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 1
+            failureThreshold: 60
+          readinessProbe:
+            httpGet: {path: /readyz, port: metrics}
+            periodSeconds: 5
+            timeoutSeconds: 3
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 10
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 512Mi
+            requests:
+              cpu: 50m
+              memory: 192Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          terminationMessagePolicy: FallbackToLogsOnError
+          volumeMounts:
+            - {name: tls, mountPath: /etc/skewguard/tls, readOnly: true}
+            - {name: config, mountPath: /etc/skewguard/config, readOnly: true}
+      volumes:
+        - name: tls
+          secret:
+            secretName: "skewguard-tls"
+        - name: config
+          configMap:
+            name: skewguard
+---
+# Source: skewguard/templates/webhooks.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: skewguard
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    # Stops AKS from rewriting namespaceSelector, which GitOps tools would then fight for ever.
+    admissions.enforcer/disabled: "true"
+    cert-manager.io/inject-ca-from: skewguard/skewguard
+webhooks:
+  # This one changes nothing. It explains a denial before the CRD gives its own, so it can always fail open.
+  - name: boot-image.mutate.skewguard.internal
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    timeoutSeconds: 5
+    failurePolicy: Ignore
+    matchPolicy: Equivalent
+    clientConfig:
+      service:
+        name: skewguard
+        namespace: "skewguard"
+        path: /mutate
+        port: 443
+    rules:
+      - apiGroups: [operator.openshift.io]
+        apiVersions: ["*"]
+        resources: [machineconfigurations]
+        operations: [CREATE, UPDATE]
+        scope: Cluster
+    matchConditions:
+      - name: sets-or-changes-a-guarded-field
+        expression: >-
+          oldObject == null ? (
+          object.?spec.?bootImageSkewEnforcement.hasValue()
+          || object.?spec.?managedBootImages.hasValue()
+          ) : (
+          object.?spec.?bootImageSkewEnforcement != oldObject.?spec.?bootImageSkewEnforcement
+          || object.?spec.?managedBootImages != oldObject.?spec.?managedBootImages
+          )
+  - name: job-image.mutate.skewguard.internal
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    timeoutSeconds: 5
+    failurePolicy: Ignore
+    matchPolicy: Equivalent
+    clientConfig:
+      service:
+        name: skewguard
+        namespace: "skewguard"
+        path: /mutate
+        port: 443
+    rules:
+      - apiGroups: [cloud.redhat.com]
+        apiVersions: ["*"]
+        resources: [clowdjobinvocations]
+        operations: [CREATE]
+        scope: Namespaced
+    matchConditions:
+      - name: has-jobs-and-no-tag
+        expression: "object.?spec.?jobs.hasValue() && !object.?metadata.?annotations[?'clowder.redhat.com/expected-image-tag'].hasValue()"
+---
+# Source: skewguard/templates/webhooks.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: skewguard
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+  annotations:
+    # Stops AKS from rewriting namespaceSelector, which GitOps tools would then fight for ever.
+    admissions.enforcer/disabled: "true"
+    cert-manager.io/inject-ca-from: skewguard/skewguard
+webhooks:
+  - name: boot-image.validate.skewguard.internal
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    timeoutSeconds: 5
+    failurePolicy: Fail
+    matchPolicy: Equivalent
+    clientConfig:
+      service:
+        name: skewguard
+        namespace: "skewguard"
+        path: /validate
+        port: 443
+    rules:
+      - apiGroups: [operator.openshift.io]
+        apiVersions: ["*"]
+        resources: [machineconfigurations]
+        operations: [CREATE, UPDATE]
+        scope: Cluster
+    matchConditions:
+      - name: sets-or-changes-a-guarded-field
+        expression: >-
+          oldObject == null ? (
+          object.?spec.?bootImageSkewEnforcement.hasValue()
+          || object.?spec.?managedBootImages.hasValue()
+          || object.?metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration'].hasValue()
+          ) : (
+          object.?spec.?bootImageSkewEnforcement != oldObject.?spec.?bootImageSkewEnforcement
+          || object.?spec.?managedBootImages != oldObject.?spec.?managedBootImages
+          || object.?metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration'] != oldObject.?metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration']
+          )
+  - name: node-image.validate.skewguard.internal
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    timeoutSeconds: 5
+    failurePolicy: Ignore
+    matchPolicy: Equivalent
+    clientConfig:
+      service:
+        name: skewguard
+        namespace: "skewguard"
+        path: /validate
+        port: 443
+    rules:
+      - apiGroups: [karpenter.azure.com]
+        apiVersions: ["*"]
+        resources: [aksnodeclasses]
+        operations: [CREATE, UPDATE]
+        scope: Cluster
+    matchConditions:
+      - name: sets-or-changes-a-guarded-field
+        expression: >-
+          oldObject == null ? (
+          object.?spec.?imageVersion.hasValue()
+          || object.?spec.?versions.hasValue()
+          || object.?metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration'].hasValue()
+          ) : (
+          object.?spec.?imageVersion != oldObject.?spec.?imageVersion
+          || object.?spec.?versions != oldObject.?spec.?versions
+          || object.?metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration'] != oldObject.?metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration']
+          )
+  - name: job-image.validate.skewguard.internal
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    timeoutSeconds: 5
+    failurePolicy: Ignore
+    matchPolicy: Equivalent
+    clientConfig:
+      service:
+        name: skewguard
+        namespace: "skewguard"
+        path: /validate
+        port: 443
+    rules:
+      - apiGroups: [cloud.redhat.com]
+        apiVersions: ["*"]
+        resources: [clowdjobinvocations]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+    matchConditions:
+      - name: sets-or-changes-a-guarded-field
+        expression: >-
+          oldObject == null ? (
+          object.?metadata.?annotations[?'clowder.redhat.com/expected-image-tag'].hasValue()
+          || object.?spec.?appName.hasValue()
+          || object.?spec.?jobs.hasValue()
+          || object.?spec.?disabled.hasValue()
+          ) : (
+          object.?metadata.?annotations[?'clowder.redhat.com/expected-image-tag'] != oldObject.?metadata.?annotations[?'clowder.redhat.com/expected-image-tag']
+          || object.?spec.?appName != oldObject.?spec.?appName
+          || object.?spec.?jobs != oldObject.?spec.?jobs
+          || object.?spec.?disabled != oldObject.?spec.?disabled
+          )
+---
+# Source: skewguard/templates/certificate.yaml
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: 0.1.0
+  name: skewguard-ca
+  namespace: skewguard
+spec:
+  isCA: true
+  commonName: skewguard-ca
+  secretName: skewguard-ca
+  duration: 87600h0m0s
+  privateKey:
+    algorithm: ECDSA
+    rotationPolicy: Never
+  issuerRef:
+    name: skewguard-self-signed
+---
+# Source: skewguard/templates/certificate.yaml
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: skewguard
+  namespace: "skewguard"
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  secretName: "skewguard-tls"
+  dnsNames:
+    - skewguard.skewguard.svc
+  privateKey:
+    algorithm: ECDSA
+    rotationPolicy: Always
+  issuerRef:
+    name: skewguard
+---
+# Source: skewguard/templates/certificate.yaml
+# A long-lived CA signs the serving certificate, so a renewal never has to wait for a new caBundle.
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: 0.1.0
+  name: skewguard-self-signed
+  namespace: skewguard
+spec:
+  selfSigned: {}
+---
+# Source: skewguard/templates/certificate.yaml
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: skewguard
+  namespace: "skewguard"
+  labels:
+    app.kubernetes.io/name: skewguard
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  ca:
+    secretName: skewguard-ca

@@ -1,0 +1,81 @@
+import type { Settings } from '../rules/settings.js';
+import { formatFinding } from '../rules/text.js';
+import type { Finding, ReadRelated } from '../rules/types.js';
+import { API_VERSION } from './review.js';
+
+export interface Environment {
+  readonly settings: Settings;
+  /** Undefined where no cluster is configured. */
+  readonly readRelated: ReadRelated | undefined;
+  readonly now: () => Date;
+}
+
+export interface PatchOperation {
+  readonly op: 'add';
+  readonly path: string;
+  readonly value: unknown;
+}
+
+export interface Decision {
+  readonly findings: readonly Finding[];
+  /** A warning that is not a finding. */
+  readonly notice?: string | undefined;
+  readonly stamp?: { readonly tag: string; readonly patch: readonly PatchOperation[] };
+}
+
+export type Outcome = 'allowed' | 'warned' | 'patched' | 'denied';
+
+export interface AdmissionResponse {
+  uid: string;
+  allowed: boolean;
+  status?: { code: number; reason: string; message: string };
+  warnings?: string[];
+  auditAnnotations?: Record<string, string>;
+  patchType?: 'JSONPatch';
+  patch?: string;
+}
+
+export interface AdmissionReview {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly response: AdmissionResponse;
+}
+
+export const ALLOWED: Decision = { findings: [] };
+
+export function outcomeOf({ findings, notice, stamp }: Decision): Outcome {
+  if (findings.some(({ level }) => level === 'deny')) return 'denied';
+  if (stamp) return 'patched';
+  return notice !== undefined || findings.some(({ level }) => level === 'warn') ? 'warned' : 'allowed';
+}
+
+/** The one finishing step: every answer gets its uid here, and a patch its type. */
+export function toReview(uid: string, { findings, notice, stamp }: Decision): AdmissionReview {
+  const lines: Record<Finding['level'], string[]> = { deny: [], warn: [], audit: [] };
+  const auditAnnotations: Record<string, string> = {};
+  for (const finding of findings) {
+    lines[finding.level].push(formatFinding(finding));
+    auditAnnotations[finding.level] = lines[finding.level].join('\n');
+  }
+  if (notice !== undefined) lines.warn.push(notice);
+
+  const response: AdmissionResponse = { uid, allowed: lines.deny.length === 0 };
+  if (!response.allowed) response.status = denial(lines.deny);
+  if (lines.warn.length > 0) response.warnings = lines.warn;
+  if (stamp) {
+    auditAnnotations['stamped-tag'] = stamp.tag;
+    response.patchType = 'JSONPatch';
+    response.patch = Buffer.from(JSON.stringify(stamp.patch)).toString('base64');
+  }
+  if (findings.length > 0 || stamp) response.auditAnnotations = auditAnnotations;
+  return { apiVersion: API_VERSION, kind: 'AdmissionReview', response };
+}
+
+/**
+ * Flux with `force` deletes and recreates an object on 409, on 422, or when the text has "is immutable" or
+ * "immutable field". Hence 403, and a no-break space wherever a quoted value has those words.
+ */
+function denial(lines: readonly string[]): NonNullable<AdmissionResponse['status']> {
+  const message = lines.join('\n').replace(/(?<=is) (?=immutable)|(?<=immutable) (?=field)/g, '\u00a0');
+  return { code: 403, reason: 'Forbidden', message };
+}

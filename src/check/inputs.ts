@@ -1,0 +1,119 @@
+import { createReadStream, type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
+import { isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
+import type { Readable } from 'node:stream';
+import ignore from 'ignore';
+import type { Remark } from '../report/report.js';
+import { MAX_FILE_BYTES, TOO_LARGE } from './limits.js';
+import { STDIN } from './source.js';
+
+export const MANIFEST_EXTENSION = /\.(?:ya?ml|json)$/i;
+const NEVER_WALKED = new Set(['.git', 'node_modules']);
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: 'there is no such file or folder.',
+  ENOTDIR: 'there is no such file or folder.',
+  EACCES: 'permission to read it was denied.',
+  EISDIR: 'it is a folder, not a file.',
+};
+
+export interface Input {
+  readonly file: string;
+  readonly bytes: Uint8Array;
+}
+
+export interface Listing {
+  readonly files: string[];
+  readonly skipped: Remark[];
+  readonly errors: Remark[];
+  ignored: number;
+}
+
+/** The files that some paths stand for, each once, in a stable order. `-` is standard input. */
+export function listFiles(paths: readonly string[], ignorePatterns: readonly string[]): Listing {
+  const listing: Listing = { files: [], skipped: [], errors: [], ignored: 0 };
+  const seen = new Set<string>();
+  const ignorer = ignorePatterns.length > 0 ? ignore({ ignorecase: false }).add([...ignorePatterns]) : undefined;
+
+  function visit(path: string, isFolder: boolean, root: string): void {
+    if (ignorer && isIgnored(ignorer, path, isFolder, root)) {
+      listing.ignored++;
+    } else if (isFolder) {
+      for (const entry of attempt(path, () => readdirSync(path, { withFileTypes: true }).sort(byName)) ?? []) {
+        visitEntry(entry, join(path, entry.name), root);
+      }
+    } else if (paths.length === 1 || seen.size < seen.add(resolve(path)).size) {
+      listing.files.push(withSlashes(path));
+    }
+  }
+
+  function visitEntry(entry: Dirent, path: string, root: string): void {
+    if (NEVER_WALKED.has(entry.name)) return;
+    const target = entry.isSymbolicLink() ? attempt(path, () => statSync(path, { throwIfNoEntry: false })) : entry;
+    if (target?.isDirectory()) {
+      // Following one could loop, or leave the repository.
+      if (target === entry) visit(path, true, root);
+      else
+        listing.skipped.push({
+          file: withSlashes(path),
+          reason: 'a link to a folder is not followed. Name it to have it checked.',
+        });
+    } else if (MANIFEST_EXTENSION.test(entry.name) && (target?.isFile() ?? true)) {
+      visit(path, false, root);
+    }
+  }
+
+  function attempt<T>(path: string, action: () => T): T | undefined {
+    try {
+      return action();
+    } catch (error) {
+      listing.errors.push(unreadable(withSlashes(path), error));
+      return undefined;
+    }
+  }
+
+  for (const path of new Set(paths)) {
+    const stats = path === '-' ? undefined : attempt(path, () => statSync(path));
+    if (stats) visit(normalize(path), stats.isDirectory(), path);
+    else if (path === '-') listing.files.push(STDIN);
+  }
+  return listing;
+}
+
+/** Regular files are read synchronously: for thousands of small ones that is several times faster. */
+export async function readInput(file: string, stdin: () => Readable): Promise<Input> {
+  if (file === STDIN) return { file, bytes: await readStream(stdin()) };
+  const stats = statSync(file);
+  if (stats.size > MAX_FILE_BYTES) throw new Error(TOO_LARGE);
+  return { file, bytes: stats.isFile() ? readFileSync(file) : await readStream(createReadStream(file)) };
+}
+
+export function unreadable(file: string, error: unknown): Remark {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return { file, reason: CAUSES[code] ?? message };
+}
+
+export function withSlashes(path: string): string {
+  return sep === '/' ? path : path.replaceAll(sep, '/');
+}
+
+async function readStream(stream: AsyncIterable<Buffer>): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > MAX_FILE_BYTES) throw new Error(TOO_LARGE);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Patterns are relative to the working directory or, for a folder outside it, to that folder. */
+function isIgnored(ignorer: ignore.Ignore, path: string, isFolder: boolean, root: string): boolean {
+  const fromHere = relative('.', path);
+  const isOutside = fromHere.split(sep)[0] === '..' || isAbsolute(fromHere);
+  const name = withSlashes(isOutside ? relative(root, path) : fromHere);
+  return ignore.isPathValid(name) && ignorer.ignores(isFolder ? `${name}/` : name);
+}
+
+function byName(a: Dirent, b: Dirent): number {
+  return a.name < b.name ? -1 : 1;
+}

@@ -1,0 +1,55 @@
+import { readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { at, listAt } from '../rules/fields.js';
+import { readDocuments } from './documents.js';
+import { MAX_FILE_BYTES } from './limits.js';
+import { Source, STDIN } from './source.js';
+
+const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+
+/**
+ * A strategic merge patch looks like a whole object, and only the kustomization that lists it says otherwise.
+ * That is looked for among the files and in every folder above one, so a patch named alone is known too.
+ */
+export function patchDetector(files: readonly string[]): (file: string) => boolean {
+  const patches = new Set<string>();
+  const searched = new Set<string>();
+  let unsearched = files.filter((file) => FILE_NAMES.includes(basename(file)));
+
+  function search(folder: string): void {
+    if (searched.has(folder)) return;
+    searched.add(folder);
+    for (const name of FILE_NAMES) {
+      for (const patch of patchesListedIn(join(folder, name))) patches.add(resolve(folder, patch));
+    }
+    search(dirname(folder));
+  }
+
+  return (file) => {
+    if (file === STDIN) return false;
+    for (const path of [...unsearched, file]) search(dirname(resolve(path)));
+    unsearched = [];
+    return patches.has(resolve(file));
+  };
+}
+
+function patchesListedIn(file: string): string[] {
+  const bytes = readIfThere(file);
+  const source = bytes && new Source(file, bytes);
+  if (!source?.text.includes('patches')) return [];
+  return [...readDocuments(source)]
+    .flatMap((document) => (document.state === 'parsed' ? [document.tree.value] : []))
+    .flatMap((value) => [...listAt(value, ['patches']), ...listAt(value, ['patchesStrategicMerge'])])
+    .map((entry) => at(entry, ['path']) ?? entry)
+    .filter((path) => typeof path === 'string');
+}
+
+function readIfThere(file: string): Buffer | undefined {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(file) : undefined;
+  } catch {
+    // A folder above the input may be closed to us.
+    return undefined;
+  }
+}

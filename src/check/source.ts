@@ -1,0 +1,51 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { LineCounter } from 'yaml';
+import type { Excerpt, Location } from '../report/report.js';
+
+export const STDIN = '<stdin>';
+
+// Minified JSON is one line, so an excerpt is a window on it.
+const CONTEXT_CHARACTERS = 80;
+
+/** One file or stream, as text. */
+export class Source {
+  readonly file: string;
+  readonly text: string;
+  #lines: LineCounter | undefined;
+
+  constructor(file: string, bytes: Uint8Array) {
+    this.file = file;
+    this.text = legacyHookDecode(bytes, 'utf-8');
+  }
+
+  locate(offset: number): Location {
+    const { line, col } = this.#lineCounter().linePos(offset);
+    return { file: this.file, line, column: col };
+  }
+
+  /** Where the line that holds an offset starts, and where its text ends. */
+  lineAround(offset: number): { readonly start: number; readonly end: number } {
+    const { line, column } = this.locate(offset);
+    const newline = (this.#lineCounter().lineStarts[line] ?? this.text.length + 1) - 1;
+    return { start: offset - column + 1, end: this.text[newline - 1] === '\r' ? newline - 1 : newline };
+  }
+
+  excerpt(start: number, end: number): Excerpt {
+    const line = this.lineAround(start);
+    const markEnd = Math.max(start, Math.min(end, line.end, start + 2 * CONTEXT_CHARACTERS));
+    return {
+      before: this.text.slice(Math.max(line.start, start - CONTEXT_CHARACTERS), start),
+      marked: this.text.slice(start, markEnd),
+      after: this.text.slice(markEnd, Math.min(line.end, markEnd + CONTEXT_CHARACTERS)),
+    };
+  }
+
+  #lineCounter(): LineCounter {
+    if (!this.#lines) {
+      this.#lines = new LineCounter();
+      this.#lines.addNewLine(0);
+      for (const { index } of this.text.matchAll(/\n/g)) this.#lines.addNewLine(index + 1);
+    }
+    return this.#lines;
+  }
+}

@@ -1,0 +1,73 @@
+import { ANNOTATIONS, at, isMap, listAt, NAME, stringAt } from '../rules/fields.js';
+import { imageSuffix, isExpectable, satisfies } from '../rules/job-image/images.js';
+import { APP_NAME, EXPECTED_TAG, EXPECTED_TAG_ANNOTATION, JOBS, namedJobs } from '../rules/job-image/invocation.js';
+import { show } from '../rules/text.js';
+import { only } from './group.js';
+import type { Manifest } from './manifests.js';
+import { PARAMETER_REFERENCE } from './parameters.js';
+
+/** With neither a tag nor a reason, there is nothing to do or to say. */
+export interface StampPlan {
+  readonly tag?: string;
+  readonly reason?: string;
+}
+
+/** Decides the stamp from the ClowdApp that ships with an invocation, which is exact whatever its name. */
+export function planStamp(
+  invocation: Manifest,
+  apps: readonly Manifest[],
+  { isSaved }: { readonly isSaved: boolean },
+): StampPlan {
+  const images = jobImages(invocation, apps);
+  const annotations = at(invocation.tree.value, ANNOTATIONS);
+  if (isMap(annotations) && EXPECTED_TAG_ANNOTATION in annotations) return reviewExisting(invocation, images);
+  if (!Array.isArray(images)) return images;
+
+  const [tag, ...others] = new Set(images.map(imageSuffix));
+  const untagged = images.find((image) => imageSuffix(image) === undefined);
+  if (tag === undefined || untagged !== undefined) return notStamped(`the image ${show(untagged)} has no tag`);
+  if (others.length > 0) return notStamped(`its jobs' images differ: ${show(tag)} and ${show(others[0])}`);
+  return objection(tag, invocation, isSaved) ?? { tag };
+}
+
+/** The images as they are written, parameters and all. */
+function jobImages({ object }: Manifest, apps: readonly Manifest[]): string[] | StampPlan {
+  if (listAt(object, JOBS).length === 0) return notStamped('it names no jobs');
+  const app = only(apps);
+  const appName = `ClowdApp ${show(at(object, APP_NAME))}`;
+  if (!app)
+    return notStamped(
+      apps.length === 0 ? `${appName} is not in the input` : `${appName} is ambiguous: the input has ${apps.length}`,
+    );
+  const jobs = namedJobs(object, app.object);
+  const missing = jobs.find(({ definition }) => !definition);
+  if (missing) return notStamped(`${appName} has no job ${show(missing.name)}`);
+  return jobs.map(({ definition }) => stringAt(app.tree.value, definition?.imagePath ?? []) ?? '');
+}
+
+/** A stamp that is saved outlives this deploy, so it has to change along with the image. */
+function objection(tag: string, { tree, parameters }: Manifest, isSaved: boolean): StampPlan | undefined {
+  const names = [...tag.matchAll(PARAMETER_REFERENCE)].map(([, name = '']) => name);
+  const undeclared = names.find((name) => !parameters.has(name));
+  if (undeclared !== undefined) return notStamped(`it is not in a Template that declares ${show(undeclared)}`);
+  if (!isExpectable(tag.replace(/@\$\{\w+\}$/, '').replace(PARAMETER_REFERENCE, 'x')))
+    return notStamped(`${show(tag)} is not an image tag`);
+
+  const name = stringAt(tree.value, NAME) ?? stringAt(tree.value, ['metadata', 'generateName']) ?? '';
+  if (!isSaved || names.length > 0 || name.includes(tag)) return undefined;
+  return notStamped(
+    `its name lacks ${show(tag)}, so a saved stamp would go stale. Stamp it in the pipeline, without --write`,
+  );
+}
+
+function reviewExisting({ tree }: Manifest, images: string[] | StampPlan): StampPlan {
+  const existing = stringAt(tree.value, EXPECTED_TAG);
+  const other = existing && Array.isArray(images) ? images.find((image) => !satisfies(image, existing)) : undefined;
+  return other === undefined
+    ? {}
+    : { reason: `its annotation ${show(existing)} does not match the image ${show(other)}, and was left as it is` };
+}
+
+export function notStamped(why: string): StampPlan {
+  return { reason: `not stamped, since ${why}` };
+}

@@ -1,0 +1,38 @@
+import { at, found } from '../rules/fields.js';
+import { satisfies } from '../rules/job-image/images.js';
+import { EXPECTED_TAG, namedJobs } from '../rules/job-image/invocation.js';
+import { jobImagePack } from '../rules/job-image/pack.js';
+import { isUnknown } from '../rules/substitutions.js';
+import { formatPath, show } from '../rules/text.js';
+import type { Path, RuleContext } from '../rules/types.js';
+import { TEMPLATE_ACTION } from './documents.js';
+import { UNRENDERED } from './manifests.js';
+
+/** The guarded values that got no verdict, because a template has yet to fill them in. */
+export function unsettledValues(context: RuleContext): { path: Path; reason: string }[] {
+  const { pack, object, file } = context;
+  const fields = pack === jobImagePack ? unsettledTag(context) : pack.stringFields(object);
+  const reasons = new Map<string, { path: Path; reason: string }>();
+  for (const field of fields) {
+    const path = isUnknown(file?.substitutionAt, field) ? file?.substitutionAt(field)?.path : undefined;
+    if (!path) continue;
+    const value = at(object, path);
+    const isParameter = typeof value === 'string' && !TEMPLATE_ACTION.test(value);
+    const why = isParameter
+      ? `${show(value)} has a parameter with no value. Give one with -p.`
+      : `it is an unrendered template. ${UNRENDERED}`;
+    reasons.set(formatPath(path), { path, reason: `${formatPath(path)} was not judged: ${why}` });
+  }
+  return [...reasons.values()];
+}
+
+/** `${IMAGE_TAG}` matches `${IMAGE}:${IMAGE_TAG}` whatever its value, which is the verdict that matters. */
+function unsettledTag({ object, related }: RuleContext): Path[] {
+  const tag = at(object, EXPECTED_TAG);
+  const jobs = namedJobs(object, found(related.clowdApp) ?? {});
+  const matches =
+    typeof tag === 'string' &&
+    jobs.length > 0 &&
+    jobs.every(({ definition }) => satisfies(definition?.image ?? '', tag));
+  return matches ? [] : [EXPECTED_TAG];
+}

@@ -1,0 +1,19 @@
+import { type Api, bodyOf, fullCause } from '../cluster/api.js';
+import { connect } from '../cluster/connect.js';
+import type { ClusterChoice } from '../cluster/credentials.js';
+
+/** Runs an action against a cluster that is known to answer, so that an unreachable one gives one error. */
+export async function withCluster<T>(choice: ClusterChoice, action: (api: Api) => Promise<T>): Promise<T> {
+  const api = connect(choice);
+  try {
+    await api
+      .request({ path: '/api', signal: AbortSignal.timeout(10_000) })
+      .then(bodyOf)
+      .catch((cause: unknown) => {
+        throw new Error(`cannot use the cluster at ${api.server}: ${fullCause(cause)}`, { cause });
+      });
+    return await action(api);
+  } finally {
+    api.close();
+  }
+}

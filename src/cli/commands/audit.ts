@@ -1,0 +1,28 @@
+import { audit } from '../../audit/audit.js';
+import { inventoryTables } from '../../audit/tables.js';
+import type { ClusterChoice } from '../../cluster/credentials.js';
+import { isObjectName } from '../../cluster/paths.js';
+import { formatTable } from '../../report/text.js';
+import { show } from '../../rules/text.js';
+import { withCluster } from '../cluster.js';
+import { printReport, type ReportFlags } from '../output.js';
+import { type CommonFlags, loadSettings } from '../settings.js';
+
+interface Flags extends CommonFlags, ReportFlags, ClusterChoice {
+  readonly namespace?: string;
+}
+
+export async function run(flags: Flags): Promise<number> {
+  const { namespace } = flags;
+  if (namespace !== undefined && !isObjectName(namespace))
+    throw new Error(`${show(namespace)} is not a namespace name.`);
+  const settings = await loadSettings(flags);
+  const now = new Date();
+  const { report, inventory } = await withCluster(flags, (api) => audit({ api, settings, now, namespace }));
+  if (flags.format === 'text') {
+    for (const [title, rows] of Object.entries(inventoryTables(inventory, settings, now))) {
+      process.stdout.write(`${title}\n${formatTable(rows)}\n`);
+    }
+  }
+  return printReport(report, flags);
+}

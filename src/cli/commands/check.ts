@@ -1,0 +1,34 @@
+import { parseEnv } from 'node:util';
+import { check } from '../../check/check.js';
+import { printReport, type ReportFlags } from '../output.js';
+import { type CommonFlags, loadSettings, readText } from '../settings.js';
+
+interface Flags extends CommonFlags, ReportFlags {
+  readonly base?: string;
+  readonly param?: readonly [string, string][];
+  readonly paramFile?: string;
+  readonly now?: Date;
+}
+
+export async function run(flags: Flags, paths: string[]): Promise<number> {
+  const fromFile = flags.paramFile === undefined ? [] : await readParameterFile(flags.paramFile);
+  const report = await check({
+    paths: paths.length > 0 ? paths : ['.'],
+    stdin: () => process.stdin,
+    parameters: new Map([...fromFile, ...(flags.param ?? [])]),
+    base: flags.base,
+    settings: await loadSettings(flags),
+    now: flags.now ?? new Date(),
+  });
+  return printReport(report, flags);
+}
+
+async function readParameterFile(file: string): Promise<[string, string][]> {
+  const lines = (await readText(file)).split(/\r?\n/).map((line) => line.trim());
+  // Line by line, since parseEnv passes over a bad line in silence.
+  return lines.flatMap((line, index) => {
+    if (line === '' || line.startsWith('#')) return [];
+    if (!/^(?:export )?\w+\s*=/.test(line)) throw new Error(`${file}:${index + 1}: this line is not KEY=VALUE.`);
+    return Object.entries(parseEnv(line) as Record<string, string>);
+  });
+}

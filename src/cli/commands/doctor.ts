@@ -1,0 +1,31 @@
+import type { ClusterChoice } from '../../cluster/credentials.js';
+import { diagnose } from '../../doctor/doctor.js';
+import type { Result } from '../../doctor/result.js';
+import { count, printable } from '../../rules/text.js';
+import { withCluster } from '../cluster.js';
+import { type CommonFlags, loadSettings } from '../settings.js';
+
+const LABELS: Readonly<Record<Result['status'], string>> = { ok: 'ok', warn: 'warn', fail: 'FAIL', unknown: '?' };
+
+export async function run(flags: CommonFlags & ClusterChoice): Promise<number> {
+  const settings = await loadSettings(flags);
+  const sections = await withCluster(flags, (api) => diagnose(api, settings, new Date()));
+  for (const { title, results } of sections) process.stdout.write(`${title}\n${results.map(formatResult).join('')}\n`);
+
+  const all = sections.flatMap(({ results }) => results);
+  const [failed = 0, unknown = 0] = ['fail', 'unknown'].map(
+    (wanted) => all.filter(({ status }) => status === wanted).length,
+  );
+  if (failed > 0) return conclude(`This cluster is not fully protected: ${count(failed, 'check')} failed.`, 1);
+  if (unknown > 0) return conclude(`No answer: ${count(unknown, 'check')} could not be made.`, 2);
+  return conclude('This cluster is protected.', 0);
+}
+
+function formatResult({ status, text, fix }: Result): string {
+  return `  ${LABELS[status].padEnd(4)}  ${printable(text)}\n${fix ? `        Fix: ${fix}\n` : ''}`;
+}
+
+function conclude(verdict: string, exitCode: number): number {
+  process.stdout.write(`${verdict}\n`);
+  return exitCode;
+}

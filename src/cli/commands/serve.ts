@@ -1,0 +1,81 @@
+import type { Api } from '../../cluster/api.js';
+import { isInPod } from '../../cluster/in-pod.js';
+import type { TlsFiles } from '../../server/certificate.js';
+import { devCertificate } from '../../server/dev-certificate.js';
+import { createLog } from '../../server/log.js';
+import { createMetrics } from '../../server/metrics.js';
+import { startServer } from '../../server/server.js';
+import { type CommonFlags, loadSettings } from '../settings.js';
+
+interface Flags extends CommonFlags {
+  readonly host: string;
+  readonly port: number;
+  readonly metricsPort: number;
+  readonly tlsCertFile?: string;
+  readonly tlsPrivateKeyFile?: string;
+  readonly clientCaFile?: string;
+  readonly kubeconfig?: string;
+  readonly auditInterval: number;
+  readonly shutdownDelay: number;
+  readonly logLevel: string;
+}
+
+export async function run(flags: Flags): Promise<number> {
+  const settings = await loadSettings(flags);
+  // For "localhost", Fastify would open a second server that no certificate reload reaches.
+  const host = flags.host === 'localhost' ? '127.0.0.1' : flags.host;
+  const tlsFiles = { ...(await servingFiles(flags, host)), clientCa: flags.clientCaFile };
+  const api = await connectIfConfigured(flags);
+  const metrics = createMetrics();
+  const { log, closeLog } = createLog(flags.logLevel, () => {
+    metrics.droppedLogLines.inc();
+  });
+
+  // The handlers stay, so that a repeated signal cannot cut the drain short.
+  const signalled = new Promise<NodeJS.Signals>((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  const { port, metricsPort, auditInterval: auditIntervalSeconds } = flags;
+  const server = await startServer({
+    host,
+    port,
+    metricsPort,
+    tlsFiles,
+    settings,
+    api,
+    auditIntervalSeconds,
+    log,
+    metrics,
+  });
+  log.info(
+    { host, port: server.port, metricsPort: server.metricsPort, certificate: tlsFiles.cert, cluster: api?.server },
+    'listening',
+  );
+
+  const signal = await signalled;
+  // Ctrl-C comes from a person, with no Service to wait for.
+  const delaySeconds = signal === 'SIGTERM' ? flags.shutdownDelay : 0;
+  log.info({ signal, delaySeconds }, 'draining');
+  await server.stop(delaySeconds);
+  log.info('stopped');
+  await closeLog();
+  // A sweep may still be waiting on the API server.
+  process.exit(0);
+}
+
+async function servingFiles({ tlsCertFile: cert, tlsPrivateKeyFile: key }: Flags, host: string): Promise<TlsFiles> {
+  if (cert !== undefined && key !== undefined) return { cert, key };
+  if (cert !== undefined || key !== undefined)
+    throw new Error('give both --tls-cert-file and --tls-private-key-file, or neither.');
+  if (host !== '::1' && !/^127(?:\.\d+){3}$/.test(host)) {
+    throw new Error(
+      `the development certificate is for loopback only. To listen on ${host}, give --tls-cert-file and --tls-private-key-file.`,
+    );
+  }
+  return devCertificate('certs');
+}
+
+/** The Kubernetes client takes most of a second and some 60 MB, so it is loaded only for a cluster. */
+async function connectIfConfigured({ kubeconfig }: Flags): Promise<Api | undefined> {
+  if (kubeconfig === undefined && !isInPod()) return undefined;
+  const { connect } = await import('../../cluster/connect.js');
+  return connect({ kubeconfig, inPod: kubeconfig === undefined });
+}

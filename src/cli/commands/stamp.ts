@@ -1,0 +1,55 @@
+import writeFileAtomic from 'write-file-atomic';
+import type { Input } from '../../check/inputs.js';
+import { Source } from '../../check/source.js';
+import { stamp } from '../../check/stamp.js';
+import { describeRemark, type Remark } from '../../report/report.js';
+import { type CommonFlags, loadSettings } from '../settings.js';
+
+interface Flags extends CommonFlags {
+  readonly write?: true;
+}
+
+export async function run(flags: Flags, operands: string[]): Promise<number> {
+  const isSaved = flags.write === true;
+  const paths = operands.length > 0 ? operands : ['-'];
+  if (isSaved && paths.includes('-')) throw new Error('--write edits files in place, so name the files or folders.');
+  const { check } = await loadSettings(flags);
+  // A file that is left out of a pipeline's output would never be applied.
+  const { outputs, notes, errors } = await stamp({
+    paths,
+    stdin: () => process.stdin,
+    ignore: isSaved ? check.ignore : [],
+    isSaved,
+  });
+
+  // All or nothing: half a release must not reach `oc apply`, and an unread file may hold a second ClowdApp.
+  if (errors.length > 0) return tell([...errors, { reason: 'nothing was stamped or written.' }], 2);
+  tell(notes, 0);
+  if (!isSaved) {
+    process.stdout.write(asOneStream(outputs));
+    return 0;
+  }
+  for (const { file, bytes } of outputs) {
+    try {
+      await writeFileAtomic(file, Buffer.from(bytes));
+    } catch (error) {
+      return tell(
+        [{ file, reason: `it could not be written (${(error as NodeJS.ErrnoException).code ?? 'unknown error'}).` }],
+        2,
+      );
+    }
+  }
+  return 0;
+}
+
+function tell(remarks: readonly Remark[], exitCode: number): number {
+  process.stderr.write(remarks.map((remark) => `skewguard: ${describeRemark(remark)}\n`).join(''));
+  return exitCode;
+}
+
+/** One input keeps its bytes. Several become a YAML stream, of which JSON is a legal part. */
+function asOneStream(outputs: readonly Input[]): Uint8Array | string {
+  if (outputs.length === 1 && outputs[0]) return outputs[0].bytes;
+  const texts = outputs.map(({ file, bytes }) => new Source(file, bytes).text);
+  return texts.map((text) => `---\n${text}${text.endsWith('\n') ? '' : '\n'}`).join('');
+}

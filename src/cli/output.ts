@@ -1,0 +1,17 @@
+import { type Format, formats } from '../report/formats.js';
+import { describeRemark, exitCode, type FailOn, type Report } from '../report/report.js';
+import { VERSION } from './version.js';
+
+export interface ReportFlags {
+  readonly format: Format;
+  readonly failOn: FailOn;
+}
+
+/** Prints a report, and returns its exit code. */
+export function printReport(report: Report, { format, failOn }: ReportFlags): number {
+  const colour = process.stdout.isTTY && process.stdout.hasColors();
+  process.stdout.write(formats[format](report, { colour, failOn, version: VERSION }));
+  // Standard output often goes to a file, and then the job's log must still say why it failed.
+  for (const error of report.errors) process.stderr.write(`skewguard: ${describeRemark(error)}\n`);
+  return exitCode(report, failOn);
+}

@@ -1,0 +1,22 @@
+import { readInput, unreadable } from '../check/inputs.js';
+import { Source } from '../check/source.js';
+import { parseConfig } from '../config/parse.js';
+import { describeRemark } from '../report/report.js';
+import { defaultSettings, type Settings } from '../rules/settings.js';
+
+export interface CommonFlags {
+  readonly config?: string;
+  readonly imageSupportWindowWarningDays?: number;
+}
+
+export async function loadSettings({ config, imageSupportWindowWarningDays: days }: CommonFlags): Promise<Settings> {
+  const settings = config === undefined ? defaultSettings : parseConfig(await readText(config), config);
+  return days === undefined ? settings : { ...settings, nodeImage: { ...settings.nodeImage, supportWindowDays: days } };
+}
+
+export async function readText(file: string): Promise<string> {
+  const { bytes } = await readInput(file, () => process.stdin).catch((cause: unknown) => {
+    throw new Error(describeRemark(unreadable(file, cause)), { cause });
+  });
+  return new Source(file, bytes).text;
+}

@@ -1,0 +1,60 @@
+import { type Api, get } from '../cluster/api.js';
+import { asServed } from '../cluster/paths.js';
+import { at, isMap, listAt } from '../rules/fields.js';
+import { formatPath } from '../rules/text.js';
+import type { Pack, Path, Resource } from '../rules/types.js';
+import type { Result } from './result.js';
+
+export interface InstalledKind {
+  readonly pack: Pack;
+  readonly resource: Required<Resource>;
+  readonly isNamespaced: boolean;
+}
+
+const UPGRADE_ADVICE: Readonly<Record<string, string>> = {
+  bootImage: 'OpenShift has this field from 4.22. Until you upgrade, do not rely on it.',
+  nodeImage: 'Install a Karpenter release whose CRD has a pin field. Until then, nodes follow the latest image.',
+};
+
+// Both use discovery, which every authenticated user may read, rather than the CRD objects.
+
+export async function findKind(api: Api, pack: Pack): Promise<InstalledKind | undefined> {
+  const resource = await asServed(api, pack.resource);
+  const served = resource && (await get(api, `/apis/${resource.group}/${resource.version}`));
+  const entry = listAt(served, ['resources']).find((candidate) => at(candidate, ['name']) === pack.resource.plural);
+  return resource && entry ? { pack, resource, isNamespaced: at(entry, ['namespaced']) === true } : undefined;
+}
+
+export async function keptFields(api: Api, { pack, resource }: InstalledKind): Promise<readonly Path[]> {
+  if (pack.prunableFields.length === 0) return [];
+  const schemas = at(await get(api, `/openapi/v3/apis/${resource.group}/${resource.version}`), [
+    'components',
+    'schemas',
+  ]);
+  const name = [...resource.group.split('.').reverse(), resource.version, resource.kind].join('.');
+  const schema = at(schemas, [name]);
+  if (!isMap(schema)) throw new Error(`the API server has not published the schema of ${resource.kind} yet`);
+  return pack.prunableFields.filter((path) => keeps(schema, path));
+}
+
+export function describeCrd({ pack, resource }: InstalledKind, kept: readonly Path[]): Result {
+  const installed = `the CRD is installed (${resource.group}/${resource.version})`;
+  const names = (paths: readonly Path[]): string => paths.map(formatPath).join(' and ');
+  const pruned = pack.prunableFields.filter((path) => !kept.includes(path));
+  if (pruned.length === 0)
+    return { status: 'ok', text: kept.length > 0 ? `${installed}, and keeps ${names(kept)}` : installed };
+  if (kept.length > 0)
+    return { status: 'warn', text: `${installed}, but prunes ${names(pruned)}`, fix: `Use ${names(kept)}.` };
+  const effect = pack.settingsKey === 'nodeImage' ? 'pins are dropped' : 'the setting is dropped';
+  return {
+    status: 'fail',
+    text: `${effect}: ${installed}, but prunes ${names(pruned)}`,
+    fix: UPGRADE_ADVICE[pack.settingsKey] ?? '',
+  };
+}
+
+function keeps(schema: unknown, [key, ...rest]: Path): boolean {
+  if (key === undefined) return true;
+  const child = at(schema, ['properties', key]);
+  return child === undefined ? at(schema, ['x-kubernetes-preserve-unknown-fields']) === true : keeps(child, rest);
+}

@@ -1,0 +1,114 @@
+import { type Api, ApiError, type ApiResponse } from '../cluster/api.js';
+import { pathOf } from '../cluster/paths.js';
+import { LAST_APPLIED_ANNOTATION } from '../rules/cluster/field-dropped.js';
+import { stringAt } from '../rules/fields.js';
+import { EXPECTED_TAG_ANNOTATION } from '../rules/job-image/invocation.js';
+import { IMAGE_VERSION } from '../rules/node-image/pins.js';
+import type { Path } from '../rules/types.js';
+import type { InstalledKind } from './crd.js';
+import type { Result } from './result.js';
+
+interface Probe {
+  readonly what: string;
+  readonly rule: string;
+  readonly expects: 'denial' | 'warning';
+  readonly spec: object;
+  readonly annotations?: Readonly<Record<string, string>>;
+}
+
+const UNREACHED =
+  'Check that the pods are ready, that the control plane can reach them, that the caBundle signs their ' +
+  'certificate, and that no setting turns this rule off. The API server logs "failed calling webhook" with the cause.';
+
+/** Sends writes that skewguard must object to. They are dry runs, so nothing is stored. */
+export async function checkDryRuns(api: Api, kind: InstalledKind, kept: readonly Path[]): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const probe of probesFor(kind, kept)) results.push(interpret(probe, await send(api, kind, probe)));
+  return results;
+}
+
+function probesFor({ pack }: InstalledKind, kept: readonly Path[]): Probe[] {
+  if (pack.settingsKey === 'jobImage') {
+    const annotations = { [EXPECTED_TAG_ANNOTATION]: 'not a tag' };
+    return [
+      {
+        what: 'a malformed tag',
+        rule: 'job-image/tag-format',
+        expects: 'denial',
+        spec: { appName: 'none' },
+        annotations,
+      },
+    ];
+  }
+  const probes = pack.settingsKey === 'bootImage' ? bootImageProbes() : [nodeImageProbe(kept)];
+  if (kept.length > 0) return probes;
+  // The field never reaches a webhook, but the trace that kubectl apply leaves does.
+  const annotations = { [LAST_APPLIED_ANNOTATION]: JSON.stringify({ spec: probes[0]?.spec }) };
+  return [{ what: 'a pruned field', rule: 'cluster/field-dropped', expects: 'warning', spec: {}, annotations }];
+}
+
+/** The CRD refuses whatever the rules deny, so only a warning can show that the validating webhook answers. */
+function bootImageProbes(): Probe[] {
+  const skew = (value: object): object => ({ bootImageSkewEnforcement: value });
+  const manual = { mode: 'OCPVersion', ocpVersion: '0.0.1', rhcosVersion: null };
+  return [
+    {
+      what: 'mode Automatic',
+      rule: 'boot-image/automatic-in-spec',
+      expects: 'denial',
+      spec: skew({ mode: 'Automatic' }),
+    },
+    {
+      what: 'an old boot image',
+      rule: 'boot-image/out-of-skew',
+      expects: 'warning',
+      spec: skew({ mode: 'Manual', manual }),
+    },
+  ];
+}
+
+function nodeImageProbe(kept: readonly Path[]): Probe {
+  const spec = kept.includes(IMAGE_VERSION)
+    ? { imageVersion: 'latest' }
+    : { versions: { kubernetesVersion: '1.33.0', nodeImageVersion: 'latest' } };
+  return { what: 'a malformed pin', rule: 'node-image/version-format', expects: 'denial', spec };
+}
+
+async function send(
+  api: Api,
+  { pack, resource, isNamespaced }: InstalledKind,
+  { spec, annotations }: Probe,
+): Promise<ApiResponse> {
+  const namespace = isNamespaced ? api.defaultNamespace : undefined;
+  // OpenShift allows one MachineConfiguration, by this name.
+  const name = pack.settingsKey === 'bootImage' ? 'cluster' : 'skewguard-doctor';
+  const body = {
+    apiVersion: `${resource.group}/${resource.version}`,
+    kind: resource.kind,
+    metadata: { name, annotations },
+    spec,
+  };
+  if (name === 'cluster') {
+    const patched = await api.request({ method: 'PATCH', path: `${pathOf(resource, { name })}?dryRun=All`, body });
+    if (patched.status !== 404) return patched;
+  }
+  return api.request({ method: 'POST', path: `${pathOf(resource, { namespace })}?dryRun=All`, body });
+}
+
+function interpret({ what, rule, expects }: Probe, response: ApiResponse): Result {
+  const message = stringAt(response.body, ['message']) ?? '';
+  const dryRun = `a dry run with ${what}`;
+  if (message.includes(`[${rule}]`)) return { status: 'ok', text: `${dryRun} is denied` };
+  if (response.warnings.includes(`[${rule}]`)) {
+    if (expects === 'warning') return { status: 'ok', text: `${dryRun} draws a warning` };
+    return {
+      status: 'fail',
+      text: `${dryRun} draws only a warning`,
+      fix: `Set ${rule} to deny once your rollout is over.`,
+    };
+  }
+  if (message.includes('failed calling webhook')) return { status: 'fail', text: message, fix: UNREACHED };
+  // 422 is the CRD's own refusal, which comes after a mutating webhook that stayed silent.
+  if (response.status >= 300 && response.status !== 422) throw new ApiError(response);
+  return { status: 'fail', text: `skewguard said nothing about ${dryRun}`, fix: UNREACHED };
+}

@@ -1,0 +1,22 @@
+export { ConfigError, parseConfig } from './config/parse.js';
+export { type BootImagePrediction, predictBootImage, type Upgradeable } from './rules/boot-image/upgradeable.js';
+export { parseOcpVersion, parseRhcosVersion, type RhcosVersion } from './rules/boot-image/versions.js';
+export { contextOf, evaluate, type Evaluation, relatedNeeds } from './rules/engine.js';
+export { EXPECTED_TAG_ANNOTATION } from './rules/job-image/invocation.js';
+export { chooseStamp, type StampOffer, stampOffer } from './rules/job-image/live-stamp.js';
+export {
+  compareNodeImages,
+  type NodeImageVersion,
+  parseNodeImageVersion,
+  versionOfImage,
+} from './rules/node-image/versions.js';
+export { packFor, packs, rules } from './rules/packs.js';
+export {
+  defaultSettings,
+  type Exception,
+  type PartialSettings,
+  type Settings,
+  withDefaults,
+} from './rules/settings.js';
+export { formatFinding } from './rules/text.js';
+export type * from './rules/types.js';

@@ -1,0 +1,76 @@
+import { styleText } from 'node:util';
+import { count, printable } from '../rules/text.js';
+import {
+  countLevel,
+  describeObject,
+  describePlace,
+  describeRemark,
+  type Excerpt,
+  type Report,
+  type ReportedFinding,
+} from './report.js';
+
+type Colour = 'red' | 'yellow' | 'blue' | 'bold' | 'dim';
+type Paint = (colour: Colour, text: string) => string;
+
+const LEVEL_COLOURS = { deny: 'red', warn: 'yellow', audit: 'blue' } as const;
+
+/** Errors are only counted here, since they go to standard error. */
+export function formatText(report: Report, { colour }: { readonly colour: boolean }): string {
+  const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
+  const remarks = report.skipped.map((remark) => `${paint('dim', 'skipped')} ${describeRemark(remark)}`);
+  const blocks = [
+    ...report.findings.map((finding) => findingBlock(finding, paint)),
+    remarks.join('\n'),
+    summaryLine(report),
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+export function summaryLine(report: Report): string {
+  const audited = countLevel(report, 'audit');
+  const parts = [
+    count(countLevel(report, 'deny'), 'denial'),
+    count(countLevel(report, 'warn'), 'warning'),
+    audited > 0 && count(audited, 'audit finding'),
+    report.skipped.length > 0 && `${report.skipped.length} skipped`,
+    report.errors.length > 0 && count(report.errors.length, 'error'),
+  ];
+  return `${count(report.checked, 'object')} checked: ${parts.filter(Boolean).join(', ')}.`;
+}
+
+/** Aligns rows as kubectl does. An empty cell shows a dash. */
+export function formatTable(rows: readonly (readonly (string | number | undefined)[])[]): string {
+  const cells = rows.map((row) => row.map((cell) => printable(String(cell ?? '')) || '-'));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0),
+  );
+  return cells
+    .map(
+      (row) =>
+        `${row
+          .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+          .join('  ')
+          .trimEnd()}\n`,
+    )
+    .join('');
+}
+
+function findingBlock(finding: ReportedFinding, paint: Paint): string {
+  const { level, rule, field, message, line, excerpt } = finding;
+  const place = describePlace(finding);
+  return [
+    `${place && `${paint('bold', place)}: `}${paint(LEVEL_COLOURS[level], level)} [${rule}] ${describeObject(finding)}`,
+    `  ${field}: ${message}`,
+    ...(excerpt ? sourceLines(String(line), excerpt, (text) => paint(LEVEL_COLOURS[level], text)) : []),
+  ].join('\n');
+}
+
+function sourceLines(lineNumber: string, excerpt: Excerpt, highlight: (text: string) => string): string[] {
+  const visible = (text: string): string => printable(text.replaceAll('\t', ' '));
+  const [before, marked] = [visible(excerpt.before), visible(excerpt.marked)];
+  return [
+    `  ${lineNumber} | ${before}${highlight(marked)}${visible(excerpt.after)}`,
+    `  ${' '.repeat(lineNumber.length)} | ${' '.repeat(before.length)}${highlight('^'.repeat(marked.length || 1))}`,
+  ];
+}

@@ -1,0 +1,19 @@
+// Reads spec.bootImageSkewEnforcement.mode.
+import { at } from '../fields.js';
+import type { Rule } from '../types.js';
+import { MANUAL, MODE } from './spec.js';
+
+export const enforcementOff: Rule = {
+  id: 'boot-image/enforcement-off',
+  level: 'warn',
+  summary: 'Skew enforcement is off.',
+  explanation:
+    'With mode None the cluster upgrades whatever the age of its boot image. The first sign of trouble is then a new ' +
+    'node that fails to join, typically while scaling up under load.',
+  check({ object }) {
+    // With a manual block, None is likely the slip that boot-image/mode reports.
+    if (at(object, MODE) !== 'None' || at(object, MANUAL) !== undefined) return [];
+    const message = 'with None, nothing will say when the boot image is too old for new nodes to join. Prefer Manual.';
+    return [{ path: MODE, message }];
+  },
+};

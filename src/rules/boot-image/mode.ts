@@ -1,0 +1,42 @@
+// Reads spec.bootImageSkewEnforcement.mode and .manual, and the types under spec.managedBootImages.
+import { at, isMap } from '../fields.js';
+import { aList, aMap, aString, shapeCheck } from '../shape.js';
+import { show } from '../text.js';
+import type { KubeObject, Problem, Rule } from '../types.js';
+import { MANUAL, MODE, SKEW } from './spec.js';
+
+const manager = aMap({ resource: aString, apiGroup: aString, selection: aMap({ mode: aString }) });
+const wrongTypes = shapeCheck(aMap({ spec: aMap({ managedBootImages: aMap({ machineManagers: aList(manager) }) }) }));
+
+export const mode: Rule = {
+  id: 'boot-image/mode',
+  level: 'deny',
+  summary: 'The mode is not Manual or None, or the manual block does not go with it.',
+  explanation:
+    'Manual needs a manual block that names the oldest boot image in use, and None must have none. This rule also ' +
+    'reports a value of the wrong type in spec.managedBootImages.',
+  check: ({ object }) => [...checkMode(object), ...wrongTypes(object)],
+};
+
+function checkMode(object: KubeObject): Problem[] {
+  const skew = at(object, SKEW);
+  if (skew === undefined) return [];
+  if (!isMap(skew)) return [{ path: SKEW, message: `this is ${show(skew)}. Make it a map with mode Manual or None.` }];
+
+  const value = at(object, MODE);
+  const hasManual = at(object, MANUAL) !== undefined;
+  switch (value) {
+    case 'Automatic':
+      return [];
+    case 'Manual': {
+      const message = 'mode Manual needs this block. Add it, with mode and either ocpVersion or rhcosVersion.';
+      return hasManual ? [] : [{ path: MANUAL, message }];
+    }
+    case 'None':
+      return hasManual ? [{ path: MANUAL, message: 'mode None takes no manual block. Remove it, or set Manual.' }] : [];
+    case undefined:
+      return [{ path: MODE, message: 'the mode is missing. Set Manual or None.' }];
+    default:
+      return [{ path: MODE, message: `${show(value)} is not a mode. Set Manual or None.` }];
+  }
+}

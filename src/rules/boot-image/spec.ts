@@ -1,0 +1,70 @@
+import { at } from '../fields.js';
+import type { KubeObject, Path } from '../types.js';
+import { parseOcpVersion, parseRhcosVersion } from './versions.js';
+
+export const SKEW: Path = ['spec', 'bootImageSkewEnforcement'];
+export const MODE: Path = [...SKEW, 'mode'];
+export const MANUAL: Path = [...SKEW, 'manual'];
+export const MANUAL_MODE: Path = [...MANUAL, 'mode'];
+export const MANAGED_BOOT_IMAGES: Path = ['spec', 'managedBootImages'];
+export const MACHINE_MANAGERS: Path = [...MANAGED_BOOT_IMAGES, 'machineManagers'];
+/** Relative to the status. */
+export const STORED_MODE: Path = ['bootImageSkewEnforcementStatus', 'mode'];
+
+export interface VersionField {
+  readonly mode: string;
+  readonly key: 'ocpVersion' | 'rhcosVersion';
+  readonly path: Path;
+  readonly parse: (text: unknown) => object | undefined;
+  readonly example: string;
+}
+
+export const OCP_FIELD: VersionField = {
+  mode: 'OCPVersion',
+  key: 'ocpVersion',
+  path: [...MANUAL, 'ocpVersion'],
+  parse: parseOcpVersion,
+  example: '4.21.2',
+};
+
+export const RHCOS_FIELD: VersionField = {
+  mode: 'RHCOSVersion',
+  key: 'rhcosVersion',
+  path: [...MANUAL, 'rhcosVersion'],
+  parse: parseRhcosVersion,
+  example: '9.6.20251023-0',
+};
+
+export const VERSION_FIELDS: readonly VersionField[] = [OCP_FIELD, RHCOS_FIELD];
+
+export interface BootImageVersion {
+  readonly field: VersionField;
+  readonly text: string;
+}
+
+/** The `manual` block, unless the mode rules it out: what is inside then no longer matters. */
+export function manualBlock(object: KubeObject): unknown {
+  const mode = at(object, MODE);
+  return mode === 'None' || mode === 'Automatic' ? undefined : at(object, MANUAL);
+}
+
+export function chosenField(object: KubeObject): VersionField | undefined {
+  const mode = at(object, MANUAL_MODE);
+  return VERSION_FIELDS.find((field) => field.mode === mode);
+}
+
+export function otherField(field: VersionField): VersionField {
+  return field === OCP_FIELD ? RHCOS_FIELD : OCP_FIELD;
+}
+
+/** The version that a valid Manual spec declares. */
+export function declaredVersion(object: KubeObject): BootImageVersion | undefined {
+  const field = at(object, MODE) === 'Manual' ? chosenField(object) : undefined;
+  if (!field || at(object, otherField(field).path) !== undefined) return undefined;
+  const text = at(object, field.path);
+  return typeof text === 'string' && field.parse(text) ? { field, text } : undefined;
+}
+
+export function isMachineSetsManager(manager: unknown): boolean {
+  return at(manager, ['resource']) === 'machinesets' && at(manager, ['apiGroup']) === 'machine.openshift.io';
+}

@@ -1,0 +1,50 @@
+import { found, stringAt } from '../fields.js';
+import { settledTail } from '../substitutions.js';
+import { show } from '../text.js';
+import type { RuleContext } from '../types.js';
+import { hasDigest, isExpectable, satisfies } from './images.js';
+import { EXPECTED_TAG, isPending, type JobDefinition, namedJobs } from './invocation.js';
+
+export interface Mismatch {
+  readonly job: string;
+  readonly image: string;
+  readonly tag: string;
+  /** No later update of the ClowdApp is coming. */
+  readonly isFinal: boolean;
+}
+
+/** The tag that a pending invocation waits for. A malformed one has its own finding. */
+export function awaitedTag(context: RuleContext): string | undefined {
+  const tag = stringAt(context.object, EXPECTED_TAG);
+  return tag !== undefined && isExpectable(tag) && isPending(context) ? tag : undefined;
+}
+
+/** A job whose image is sure not to match the expected tag, a final one if there is one. */
+export function findMismatch(context: RuleContext): Mismatch | undefined {
+  const { object, related, file } = context;
+  const tag = awaitedTag(context);
+  const app = found(related.clowdApp);
+  if (tag === undefined || !app) return undefined;
+
+  const cannotMatch = ({ image, imagePath }: JobDefinition, trustDefaults: boolean): boolean => {
+    const tail = settledTail(image, imagePath, file?.clowdApp?.substitutionAt, { trustDefaults });
+    return !satisfies(tail.text, tag) && (tail.isWhole || !`:${tag}`.endsWith(tail.text));
+  };
+  // A Template's default is usually a placeholder that the pipeline overrides.
+  const canBeFinal =
+    file?.clowdApp?.inSameStream === true &&
+    settledTail(tag, EXPECTED_TAG, file.substitutionAt, { trustDefaults: false }).isWhole;
+
+  const mismatches = namedJobs(object, app).flatMap(({ name, definition }) =>
+    definition && cannotMatch(definition, true)
+      ? [{ job: name, image: definition.image, tag, isFinal: canBeFinal && cannotMatch(definition, false) }]
+      : [],
+  );
+  return mismatches.find(({ isFinal }) => isFinal) ?? mismatches[0];
+}
+
+export function describeMismatch({ job, image, tag }: Mismatch): string {
+  return hasDigest(image)
+    ? `job ${show(job)} runs the digest ${show(image)}, which the tag ${show(tag)} cannot match`
+    : `job ${show(job)} runs ${show(image)}, not tag ${show(tag)}`;
+}

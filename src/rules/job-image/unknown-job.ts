@@ -1,0 +1,48 @@
+// Reads spec.appName, spec.jobs, and the ClowdApp's jobs.
+import { at, found, listAt } from '../fields.js';
+import { aBoolean, aList, aMap, aString, shapeCheck } from '../shape.js';
+import { isUnknown } from '../substitutions.js';
+import { listSome, show } from '../text.js';
+import type { KubeObject, Problem, Rule, RuleContext } from '../types.js';
+import { APP_NAME, DISABLED, isPending, JOBS, type NamedJob, namedJobs } from './invocation.js';
+
+const wrongTypes = shapeCheck(aMap({ spec: aMap({ appName: aString, jobs: aList(aString), disabled: aBoolean }) }));
+
+export const unknownJob: Rule = {
+  id: 'job-image/unknown-job',
+  level: 'warn',
+  summary: 'A named job is missing from the ClowdApp, or disabled there.',
+  explanation:
+    'Clowder cannot run the job until the ClowdApp defines and enables it. That may be the next update, so this only ' +
+    'warns. This rule also reports a value of the wrong type in spec.appName, spec.jobs or spec.disabled.',
+  needs: (context) => (isPending(context) ? ['clowdApp'] : []),
+  check(context) {
+    const { object, related, file } = context;
+    const mistyped = wrongTypes(object);
+    const app = found(related.clowdApp);
+    if (mistyped.length > 0 || !app || !isPending(context)) return mistyped;
+
+    const jobs = namedJobs(object, app).filter(({ path }) => !isUnknown(file?.substitutionAt, path));
+    const missing = hasUnknownJobName(app, context) ? [] : jobs.filter(({ definition }) => !definition);
+    const disabled = jobs.filter(({ definition }) => definition?.isDisabled);
+    const appName = `ClowdApp ${show(at(object, APP_NAME))}`;
+    return [
+      ...report(missing, (names) => `${appName} has no job ${names}. Correct the name, or add the job there.`),
+      ...report(disabled, (names) => `${appName} has disabled job ${names}. Enable it there, or remove it here.`),
+    ];
+  },
+};
+
+function hasUnknownJobName(app: KubeObject, { file }: RuleContext): boolean {
+  const substitutionAt = file?.clowdApp?.substitutionAt;
+  return (
+    isUnknown(substitutionAt, JOBS) ||
+    listAt(app, JOBS).some((_, index) => isUnknown(substitutionAt, [...JOBS, index, 'name']))
+  );
+}
+
+function report(jobs: readonly NamedJob[], describe: (names: string) => string): Problem[] {
+  if (!jobs[0]) return [];
+  const names = jobs.map(({ name }) => name);
+  return [{ path: jobs[0].path, value: names, restsOn: [DISABLED], message: describe(listSome(names.map(show))) }];
+}

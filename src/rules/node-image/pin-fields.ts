@@ -1,0 +1,39 @@
+// Reads spec.imageVersion and spec.versions.
+import { at } from '../fields.js';
+import { aMap, shapeCheck } from '../shape.js';
+import { shorten } from '../text.js';
+import type { Rule } from '../types.js';
+import { IMAGE_VERSION, KUBERNETES_VERSION, NODE_IMAGE_VERSION, plausiblePins } from './pins.js';
+
+const wrongTypes = shapeCheck(aMap({ spec: aMap({ versions: aMap() }) }));
+
+export const pinFields: Rule = {
+  id: 'node-image/pin-fields',
+  level: 'deny',
+  summary: 'nodeImageVersion has no kubernetesVersion beside it, or the two pin fields disagree.',
+  explanation:
+    'A node image is pinned together with the Kubernetes version that it runs. A class that sets both pin fields ' +
+    'must give them the same version, since which one wins depends on the release of Karpenter.',
+  check({ object, now }) {
+    const problems = wrongTypes(object);
+    const nodeImageVersion = at(object, NODE_IMAGE_VERSION);
+    if (nodeImageVersion !== undefined && at(object, KUBERNETES_VERSION) === undefined) {
+      problems.push({
+        path: KUBERNETES_VERSION,
+        value: nodeImageVersion,
+        restsOn: [NODE_IMAGE_VERSION],
+        message: 'nodeImageVersion needs this field. Add the Kubernetes version that the nodes should run.',
+      });
+    }
+
+    const [first, second] = plausiblePins(object, now).map(({ version }) => version.base);
+    if (first !== undefined && second !== undefined && first !== second) {
+      problems.push({
+        path: IMAGE_VERSION,
+        value: [first, second],
+        message: `${shorten(first)} disagrees with spec.versions.nodeImageVersion, ${shorten(second)}. Keep one of the two.`,
+      });
+    }
+    return problems;
+  },
+};

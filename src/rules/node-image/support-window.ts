@@ -1,0 +1,27 @@
+// Reads the pin and, in an audit, status.images.
+import { count, shorten } from '../text.js';
+import type { Rule } from '../types.js';
+import { ageInDays, isPinned, plausiblePins, resolvedImages } from './pins.js';
+
+export const supportWindow: Rule = {
+  id: 'node-image/support-window',
+  level: 'warn',
+  summary: 'The image is older than the support window.',
+  explanation:
+    'A pinned image gets no fixes, and AKS supports one for 90 days. The age is counted in whole UTC days from the ' +
+    'date in the version. An audit judges a class with no pin by the oldest image that Karpenter resolved for it.',
+  check({ object, storedStatus, isAudit, settings, now }) {
+    const followsLatest = isAudit && !isPinned(object);
+    const images = followsLatest ? resolvedImages(storedStatus).slice(0, 1) : plausiblePins(object, now);
+    const window = settings.nodeImage.supportWindowDays;
+    const fix = followsLatest
+      ? 'Check that a maintenance window lets it update.'
+      : 'Pin a newer image, or remove the pin.';
+    return images.flatMap(({ path, version }) => {
+      const age = ageInDays(version, now) ?? 0;
+      if (age <= window) return [];
+      const old = `${shorten(version.text)} is ${count(age, 'day')} old (released ${version.releaseDay})`;
+      return [{ path, message: `${old}, past the ${window}-day support window. ${fix}` }];
+    });
+  },
+};

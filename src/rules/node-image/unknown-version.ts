@@ -1,0 +1,31 @@
+// Reads the pin and the setting nodeImage.knownVersions.
+import { shorten } from '../text.js';
+import type { Rule } from '../types.js';
+import { plausiblePins } from './pins.js';
+import { compareNodeImages, type NodeImageVersion, parseNodeImageVersion } from './versions.js';
+
+export const unknownVersion: Rule = {
+  id: 'node-image/unknown-version',
+  level: 'warn',
+  summary: 'The pin is not among nodeImage.knownVersions.',
+  explanation:
+    'Karpenter reports a version that does not exist only later, as ImageVersionNotFound. Azure lists only the latest ' +
+    'version of each image, so the released or approved versions come from the config file. With none, this is silent.',
+  check({ object, settings, now }) {
+    const known = settings.nodeImage.knownVersions;
+    if (known.length === 0) return [];
+    return plausiblePins(object, now)
+      .filter(({ version }) => !known.includes(version.text) && !known.includes(version.base))
+      .map(({ path, version }) => ({
+        path,
+        message: `${shorten(version.text)} is not a known version. Use the nearest, ${neighbours(version, known)}, or add it to nodeImage.knownVersions.`,
+      }));
+  },
+};
+
+function neighbours(version: NodeImageVersion, known: readonly string[]): string {
+  const sorted = known.flatMap((text) => parseNodeImageVersion(text) ?? []).sort(compareNodeImages);
+  const before = sorted.findLast((other) => compareNodeImages(other, version) <= 0);
+  const after = sorted.find((other) => compareNodeImages(other, version) > 0);
+  return [before, after].flatMap((other) => other?.text ?? []).join(' or ');
+}

@@ -1,0 +1,101 @@
+import type { Server, ServerOptions } from 'node:https';
+import fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import type { Logger } from 'pino';
+import { ALLOWED, type Environment, toReview } from '../admission/decision.js';
+import { mutate } from '../admission/mutate.js';
+import { InvalidReviewError, readReview } from '../admission/review.js';
+import { validate } from '../admission/validate.js';
+import { BodyBudget, FREE_BYTES } from './body-budget.js';
+import type { Metrics } from './metrics.js';
+import { recordDecision } from './record.js';
+
+// An object may be 3 MiB, and an UPDATE carries two.
+const BODY_LIMIT = 7 * 1024 * 1024;
+const BODY_BUDGET = 4 * BODY_LIMIT;
+
+export interface Timeouts {
+  /** For the TLS handshake, and again for the headers. */
+  readonly headersMs: number;
+  readonly requestMs: number;
+  readonly idleMs: number;
+}
+
+export const TIMEOUTS: Timeouts = {
+  headersMs: 5000,
+  // Twice the webhook's timeout, after which nobody is listening.
+  requestMs: 10_000,
+  // Over the API server's 90 s: it does not retry a POST on a connection that we have just closed.
+  idleMs: 120_000,
+};
+
+export interface WebhookOptions {
+  readonly environment: Environment;
+  readonly tls: ServerOptions;
+  readonly log: Logger;
+  readonly metrics: Metrics;
+  readonly isDraining: () => boolean;
+  readonly timeouts?: Timeouts;
+}
+
+/** Builds the HTTPS app without listening. */
+export function buildWebhook(options: WebhookOptions): FastifyInstance<Server> {
+  const { environment, tls, log, metrics, isDraining, timeouts = TIMEOUTS } = options;
+  const app = fastify({
+    https: { ...tls, handshakeTimeout: timeouts.headersMs, connectionsCheckingInterval: timeouts.headersMs / 5 },
+    bodyLimit: BODY_LIMIT,
+    requestTimeout: timeouts.requestMs,
+    keepAliveTimeout: timeouts.idleMs,
+    return503OnClosing: false,
+    // A 400 for such a key would be a bypass under `failurePolicy: Ignore`. Nothing here merges objects.
+    onProtoPoisoning: 'ignore',
+    onConstructorPoisoning: 'ignore',
+  });
+  app.server.headersTimeout = timeouts.headersMs;
+  app.removeContentTypeParser('text/plain');
+  meterLargeBodies(app);
+
+  for (const [webhook, decide] of Object.entries({ validate, mutate })) {
+    app.post(`/${webhook}`, async ({ body }, reply) => {
+      const started = performance.now();
+      const request = readReview(body);
+      const decision = request.write ? await decide(request.write, environment) : ALLOWED;
+      recordDecision({ webhook, request, decision, seconds: (performance.now() - started) / 1000 }, log, metrics);
+      if (isDraining()) reply.header('connection', 'close');
+      return toReview(request.uid, decision);
+    });
+  }
+
+  app.setErrorHandler((error: FastifyError, request, reply) => {
+    const { code, message } = describeError(error);
+    metrics.errors.inc({ code });
+    if (code >= 500) log.error({ err: error, url: request.routeOptions.url }, 'review failed');
+    else log.warn({ code, cause: message }, 'request refused');
+    // Closing on a sender in mid-body resets the connection before it can read why.
+    if (code === 413) reply.removeHeader('connection');
+    if (isDraining()) reply.header('connection', 'close');
+    return reply.code(code).send({ message });
+  });
+  return app;
+}
+
+function meterLargeBodies(app: FastifyInstance<Server>): void {
+  const budget = new BodyBudget(BODY_BUDGET);
+  app.addHook('preParsing', (request, reply, payload, done) => {
+    if (Number(request.headers['content-length']) <= FREE_BYTES) {
+      done(null, payload);
+      return;
+    }
+    const { stream, release } = budget.meter(payload);
+    reply.raw.once('close', release);
+    done(null, stream);
+  });
+}
+
+function describeError(error: FastifyError): { code: number; message: string } {
+  if (error instanceof InvalidReviewError) return { code: 400, message: error.message };
+  const code = error.statusCode ?? 500;
+  if (code === 413) return { code, message: 'the body is over the limit of 7 MiB' };
+  if (code === 415) return { code, message: 'the Content-Type must be application/json' };
+  // A 500 leaves the verdict to the webhook's failurePolicy.
+  return { code, message: code >= 500 ? 'skewguard failed to judge this request; see its log' : error.message };
+}
