@@ -1,0 +1,47 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import jsonPatch from 'fast-json-patch';
+import { parse } from 'yaml';
+
+/** A folder of the real CRDs, and a JSON Patch that adds the pin fields to the AKSNodeClass one. */
+export const { SKEWGUARD_TEST_CRDS: REAL_CRDS, SKEWGUARD_TEST_PINS_PATCH: PINS_PATCH } = process.env;
+
+const ANYTHING = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+
+export function smallCrd(group, version, kind, plural, scope, spec = ANYTHING) {
+  const schema = { openAPIV3Schema: { type: 'object', properties: { spec, status: ANYTHING } } };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}` },
+    spec: { group, scope, names: { kind, plural }, versions: [{ name: version, served: true, storage: true, schema, subresources: { status: {} } }] },
+  };
+}
+
+function smallCrds(pins) {
+  const unpatched = { type: 'object', properties: { imageFamily: { type: 'string' } } };
+  return [
+    smallCrd('operator.openshift.io', 'v1', 'MachineConfiguration', 'machineconfigurations', 'Cluster'),
+    smallCrd('config.openshift.io', 'v1', 'Infrastructure', 'infrastructures', 'Cluster'),
+    smallCrd('config.openshift.io', 'v1', 'ClusterVersion', 'clusterversions', 'Cluster'),
+    smallCrd('karpenter.azure.com', 'v1beta1', 'AKSNodeClass', 'aksnodeclasses', 'Cluster', pins ? ANYTHING : unpatched),
+    smallCrd('karpenter.sh', 'v1', 'NodeClaim', 'nodeclaims', 'Cluster'),
+    smallCrd('cloud.redhat.com', 'v1alpha1', 'ClowdApp', 'clowdapps', 'Namespaced'),
+    smallCrd('cloud.redhat.com', 'v1alpha1', 'ClowdJobInvocation', 'clowdjobinvocations', 'Namespaced'),
+  ];
+}
+
+function realCrds(pins) {
+  return readdirSync(REAL_CRDS)
+    .filter((name) => /\.(ya?ml|json)$/.test(name))
+    .map((name) => parse(readFileSync(join(REAL_CRDS, name), 'utf8')))
+    .map((crd) => {
+      if (!pins || !PINS_PATCH || crd.spec.names.kind !== 'AKSNodeClass') return crd;
+      return jsonPatch.applyPatch(crd, JSON.parse(readFileSync(PINS_PATCH, 'utf8'))).newDocument;
+    });
+}
+
+export function crds({ pins = true, kinds } = {}) {
+  const all = REAL_CRDS ? realCrds(pins) : smallCrds(pins);
+  return all.filter((crd) => kinds?.includes(crd.spec.names.kind) ?? true);
+}

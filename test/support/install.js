@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseAllDocuments } from 'yaml';
+import { startCluster } from './cluster.js';
+import { crds } from './crds.js';
+import { ROOT, until } from './process.js';
+import { serve } from './server.js';
+
+export const parseStream = (text) => parseAllDocuments(text).map((document) => document.toJS()).filter(Boolean);
+export const asList = (items) => ({ apiVersion: 'v1', kind: 'List', items });
+const shipped = (pattern) => parseStream(readFileSync(join(ROOT, 'manifests/openshift.yaml'), 'utf8')).filter(({ kind }) => pattern.test(kind));
+
+/** Applies the shipped RBAC, and returns a token of the ServiceAccount. */
+export async function installRbac(cluster) {
+  await cluster.admin(['apply', '-f', '-'], asList(shipped(/^(Namespace|ServiceAccount|ClusterRole(Binding)?)$/)));
+  return (await cluster.admin(['create', 'token', 'skewguard', '--namespace=skewguard'])).trim();
+}
+
+/** Registers the shipped webhooks. Only the port and the CA differ, and an ExternalName Service stands for the pods. */
+export async function register(cluster, port, ca, configurations = shipped(/WebhookConfiguration$/)) {
+  for (const { clientConfig } of configurations.flatMap(({ webhooks }) => webhooks)) {
+    clientConfig.service.port = port;
+    clientConfig.caBundle = Buffer.from(ca).toString('base64');
+  }
+  const service = { apiVersion: 'v1', kind: 'Service', metadata: { name: 'skewguard', namespace: 'skewguard' }, spec: { type: 'ExternalName', externalName: 'localhost' } };
+  await cluster.admin(['apply', '-f', '-'], asList([service, ...configurations]));
+}
+
+/** The API server learns of a registration a moment after it is stored. */
+export async function untilCalled(cluster, isCalled = true) {
+  const probe = { apiVersion: 'cloud.redhat.com/v1alpha1', kind: 'ClowdJobInvocation', metadata: { name: 'probe-a634e3a' }, spec: { appName: 'none', jobs: ['none'] } };
+  probe.metadata.annotations = { 'clowder.redhat.com/expected-image-tag': 'not a tag' };
+  const path = '/apis/cloud.redhat.com/v1alpha1/namespaces/team/clowdjobinvocations?dryRun=All';
+  await until('the registration', async () => (await cluster.api('POST', path, probe)).text.includes('job-image/tag-format') === isCalled);
+}
+
+/** A cluster with its CRDs, and skewguard in its write path, running as its own ServiceAccount. */
+export async function guardedCluster(t, { args = ['--audit-interval=0'], readsCluster = true, crdOptions, apiServerFlags } = {}) {
+  const cluster = await startCluster(apiServerFlags);
+  t.teardown(cluster.stop);
+  await cluster.installCrds(crds(crdOptions));
+  const token = await installRbac(cluster);
+  const kubeconfig = cluster.kubeconfigFor({ token });
+  const server = await serve(readsCluster ? [`--kubeconfig=${kubeconfig}`, ...args] : args);
+  t.teardown(server.stop);
+  await register(cluster, server.port, server.authority.cert);
+  await untilCalled(cluster);
+  return { cluster, server, kubeconfig, token };
+}
+
+/** What skewguard said through kubectl, as "level [rule] field: message". */
+export function said({ stderr }) {
+  return stderr.split('\n').flatMap((line) => {
+    const [, warning, text] = /^(Warning: )?(?:.*denied the request: )?(\[[a-z/-]+\] .*)$/.exec(line) ?? [];
+    return text ? [`${warning ? 'warn' : 'deny'} ${text}`] : [];
+  });
+}

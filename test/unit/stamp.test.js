@@ -1,0 +1,110 @@
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { parse, parseAllDocuments } from 'yaml';
+import { encodings, stream, template } from '../support/files.js';
+import { clowdApp, invocation, TAG } from '../support/objects.js';
+import { scratch, skewguard } from '../support/process.js';
+
+const APP = stream(clowdApp('registry.example:5000/shop:6917808'));
+const LINE = `${TAG}: "6917808"`;
+const withMetadata = (metadata) => `${APP}--- # café\napiVersion: cloud.redhat.com/v1alpha1\nkind: ClowdJobInvocation\nspec: {appName: shop, jobs: [migrate]}\n${metadata}`;
+const pipe = (input) => skewguard(['stamp', '-'], { input });
+// In these samples, « and » enclose what the stamp must add.
+const before = (sample) => sample.replace(/«[^»]*»/g, '');
+const after = (sample) => sample.replace(/[«»]/g, '');
+
+const LAYOUTS = {
+  'no annotations': `metadata:\n  name: m-6917808 # café\n«  annotations:\n    ${LINE}\n»  namespace: 'team'\n`,
+  'four spaces, and the name on an unfinished last line': `metadata:\n«    annotations:\n        ${LINE}\n»    namespace: team\n    name: m-6917808`,
+  'other annotations': `metadata:\n  name: m-6917808\n  namespace: team\n  annotations: # café\n«     ${LINE}\n»     # about a\n     a: |\n       b\n`,
+  'empty annotations': `metadata:\n  annotations:\n«    ${LINE}\n»  name: m-6917808\n  namespace: team\n`,
+  'empty braces': `metadata:\n  name: m-6917808\n  namespace: team\n  annotations: {«"${TAG}": "6917808"»}\n`,
+  braces: `metadata: {«"annotations": {"${TAG}": "6917808"}, »name: m-6917808, namespace: team}\n`,
+  'merged annotations': `x: &common {a: b}\nmetadata:\n  name: m-6917808\n  namespace: team\n  annotations:\n«    ${LINE}\n»    <<: *common\n`,
+};
+
+t.test('only the annotation is added', async (t) => {
+  for (const [name, layout] of Object.entries(LAYOUTS)) {
+    const sample = withMetadata(layout);
+    t.equal((await pipe(before(sample))).stdout, after(sample), name);
+  }
+  const spelt = await pipe(withMetadata('metadata:\n  name: m\n  namespace: team\n  annotations: null\n'));
+  t.equal(parseAllDocuments(spelt.stdout)[1].toJS().metadata.annotations[TAG], '6917808');
+  t.match(spelt, { code: 0, stderr: /^skewguard: <stdin>:\d+:1: "m": stamped with "6917808".\n$/ });
+});
+
+t.test('JSON stays JSON', async (t) => {
+  const list = (annotations) => ({ kind: 'List', apiVersion: 'v1', items: [{ kind: 'Secret' }, clowdApp('shop@sha256:abc'), invocation(undefined, { annotations })] });
+  for (const [indent, annotations] of [[4], ['\t', { a: 'b' }], [0], [2, {}], [2, null]]) {
+    const input = JSON.stringify(list(annotations), undefined, indent);
+    const { stdout } = await pipe(input);
+    t.strictSame(JSON.parse(stdout), list({ ...annotations, [TAG]: 'abc' }));
+    if (indent === 4) t.match(stdout, `{\n                "annotations": {\n                    "${TAG}": "abc"\n                },\n`);
+  }
+});
+
+t.test('--write keeps the encoding and the mode, and a second run changes nothing', async (t) => {
+  const sample = withMetadata(LAYOUTS['no annotations']);
+  const cwd = scratch(Object.fromEntries(Object.entries(encodings).map(([name, encode]) => [`${name}.yaml`, encode(before(sample))])));
+  chmodSync(join(cwd, 'CRLF.yaml'), 0o640);
+  t.match(await skewguard(['stamp', '--write', '.'], { cwd }), { code: 0, stdout: /^$/ });
+  for (const [name, encode] of Object.entries(encodings)) t.ok(readFileSync(join(cwd, `${name}.yaml`)).equals(encode(after(sample))), name);
+  const written = statSync(join(cwd, 'CRLF.yaml'));
+  t.equal(written.mode & 0o777, 0o640);
+  t.match(await skewguard(['stamp', '--write', '.'], { cwd }), { code: 0, stderr: /^$/ });
+  t.equal(statSync(join(cwd, 'CRLF.yaml')).ino, written.ino);
+  t.equal(readdirSync(cwd).length, 5, 'no temporary file is left');
+});
+
+t.test('--write follows a link, and writes nothing if a file is broken', async (t) => {
+  const sample = withMetadata(LAYOUTS['no annotations']);
+  const cwd = scratch({ real: before(sample), 'broken.yaml': 'kind: ClowdJobInvocation\na: [' });
+  symlinkSync('real', join(cwd, 'link.yaml'));
+  t.match(await skewguard(['stamp', '--write', '.'], { cwd }), { code: 2, stderr: 'nothing was stamped or written' });
+  t.equal(readFileSync(join(cwd, 'real'), 'utf8'), before(sample));
+  await skewguard(['stamp', '--write', 'link.yaml'], { cwd });
+  t.equal(readFileSync(join(cwd, 'real'), 'utf8'), after(sample));
+  t.ok(lstatSync(join(cwd, 'link.yaml')).isSymbolicLink());
+});
+
+t.test('a saved stamp must not go stale', async (t) => {
+  const parameters = [{ name: 'IMAGE_TAG', value: 'latest' }];
+  const app = clowdApp('shop:${IMAGE_TAG}');
+  const cwd = scratch({
+    'same.yaml': stream(template([app, invocation()], parameters)),
+    'undeclared.yaml': stream(template([app], parameters), template([invocation()])),
+    'literal.yaml': stream(clowdApp('shop:a634e3a'), invocation()),
+  });
+  const { stderr } = await skewguard(['stamp', '--write', '.'], { cwd });
+  t.equal(parse(readFileSync(join(cwd, 'same.yaml'), 'utf8')).objects[1].metadata.annotations[TAG], '${IMAGE_TAG}');
+  t.match(stderr, /undeclared.yaml.*not stamped, since it is not in a Template that declares "IMAGE_TAG"/);
+  t.match(stderr, /literal.yaml.*not stamped, since its name lacks "a634e3a"/);
+  for (const name of ['undeclared.yaml', 'literal.yaml']) t.notMatch(readFileSync(join(cwd, name), 'utf8'), TAG);
+});
+
+t.test('it says why it does not stamp, and passes the input through', async (t) => {
+  const two = invocation(undefined, { spec: { jobs: ['migrate', 'seed'] } });
+  for (const [input, note] of [
+    [stream(invocation()), 'ClowdApp "shop" is not in the input'],
+    [stream(invocation(), clowdApp('shop:a'), clowdApp('shop:b')), 'ClowdApp "shop" is ambiguous'],
+    [stream(invocation(), clowdApp('registry.example:5000/shop')), 'the image "registry.example:5000/shop" has no tag'],
+    [stream(two, clowdApp({ migrate: 'shop:a', seed: 'shop:b' })), 'its jobs\' images differ: "a" and "b"'],
+    [stream(two, clowdApp('shop:a')), 'has no job "seed"'],
+    [stream(invocation('old'), clowdApp('shop:new')), 'its annotation "old" does not match the image "shop:new", and was left as it is'],
+    [stream(invocation(''), clowdApp('shop:new')), /^$/],
+    [withMetadata('x: &common {a: b}\nmetadata: {name: m, namespace: team, annotations: *common}\n'), 'shared through a YAML anchor'],
+  ]) {
+    const { code, stdout, stderr } = await pipe(input);
+    t.strictSame([code, stdout], [0, input]);
+    t.match(stderr, note);
+  }
+});
+
+t.test('several files become one stream, and bad input becomes none', async (t) => {
+  const cwd = scratch({ 'a.json': JSON.stringify(clowdApp('shop:v1')), 'b.yaml': stream(invocation()), 'c.yaml': 'kind: Secret' });
+  const documents = parseAllDocuments((await skewguard(['stamp', '.'], { cwd })).stdout).map((document) => document.toJS());
+  t.strictSame(documents, [clowdApp('shop:v1'), invocation('v1'), { kind: 'Secret' }]);
+  t.match(await pipe(''), { code: 2, stdout: /^$/, stderr: 'holds no YAML or JSON documents' });
+  t.match(await skewguard(['stamp', '--write', '-']), { code: 2, stderr: 'name the files' });
+});
