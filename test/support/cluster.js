@@ -2,13 +2,10 @@ import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { openSync, readFileSync } from 'node:fs';
 import https from 'node:https';
-import { delimiter, join } from 'node:path';
-import { freePort, launch, must, ROOT, run, scratch, until, writeFiles } from './process.js';
+import { join } from 'node:path';
+import { freePort, launch, must, run, scratch, until, writeFiles } from './process.js';
 import { request } from './server.js';
 import { certificateAuthority } from './tls.js';
-
-// Where etcd, kube-apiserver and the other tools are looked for, in order.
-process.env.PATH = [process.env.KUBEBUILDER_ASSETS, join(ROOT, '.tools/bin'), process.env.PATH].filter(Boolean).join(delimiter);
 
 const NAMESPACED = ['ClowdApp', 'ClowdJobInvocation'];
 

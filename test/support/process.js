@@ -3,13 +3,16 @@ import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BIN = join(ROOT, 'dist/bin/skewguard.js');
+
+// Where etcd, kube-apiserver and the other tools are looked for, in order.
+process.env.PATH = [process.env.KUBEBUILDER_ASSETS, join(ROOT, '.tools/bin'), process.env.PATH].filter(Boolean).join(delimiter);
 
 /**
  * Starts a program as a user would. `env` drops the loaders that tap slips into every child process, and

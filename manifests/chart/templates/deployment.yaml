@@ -27,7 +27,7 @@ spec:
       # The delay, then 10 s for requests in flight, then a margin.
       terminationGracePeriodSeconds: {{ add $server.shutdownDelay 20 }}
       enableServiceLinks: false
-      # No runAsUser: OpenShift assigns one, and elsewhere the image's own applies.
+      # No fixed uid: OpenShift assigns one, and elsewhere the image's own applies.
       securityContext:
         runAsNonRoot: true
         seccompProfile:

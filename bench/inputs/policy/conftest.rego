@@ -1,0 +1,5 @@
+package main
+
+deny := data.checks.denials
+
+warn := data.checks.warnings

@@ -1,0 +1,39 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { ocp, review, skew } from '../test/support/objects.js';
+import { must } from '../test/support/process.js';
+import { guardedObject } from './inputs/repository.js';
+import { alternate, show, target } from './measure.js';
+import { load, REVIEW, startBareFastify, startOpa, startSkewguard } from './servers.js';
+
+export default async function webhook() {
+  const servers = { skewguard: await startSkewguard(), OPA: await startOpa(), 'bare Fastify': await startBareFastify() };
+  const verdict = async (server, body) => {
+    const { allowed, warnings = [] } = (await server.post(body)).json.response;
+    return { allowed, warnings: warnings.length };
+  };
+  const measured = readFileSync(REVIEW, 'utf8');
+  assert.deepEqual(await verdict(servers.skewguard, measured), { allowed: true, warnings: 1 });
+  const objects = [skew({ mode: 'Automatic' }), ocp('4.10.0'), ...Array.from({ length: 30 }, (_, index) => guardedObject(index))];
+  for (const body of [measured, ...objects.map((object) => review(object))]) {
+    assert.deepEqual(await verdict(servers.skewguard, body), await verdict(servers.OPA, body), JSON.stringify(body));
+  }
+
+  let sent = 0;
+  const side = (server) => async () => {
+    const { requests, seconds, p99Ms } = await load(server, 2);
+    if (server === servers.skewguard) sent += requests;
+    return { 'reviews/s': requests / seconds, 'p99 ms': p99Ms };
+  };
+  const sides = Object.fromEntries(Object.entries(servers).map(([name, server]) => [name, side(server)]));
+  await alternate(2, sides);
+  const result = await alternate(15, sides);
+  await Promise.all(Object.values(servers).map(({ stop }) => stop()));
+  assert.ok(Number(await must('grep', ['-c', 'out-of-skew', servers.skewguard.logFile])) >= sent, 'every review was logged');
+
+  show(`/validate on a ${measured.length}-byte review that draws a warning`, result);
+  const ratio = (figure, peer) => result.skewguard[figure] / result[peer][figure];
+  target("reviews a second, over OPA's", ratio('reviews/s', 'OPA'), { atLeast: 3.5 });
+  target("p99, over OPA's", ratio('p99 ms', 'OPA'), { atMost: 0.2 });
+  target("reviews a second, over bare Fastify's", ratio('reviews/s', 'bare Fastify'), { atLeast: 0.75 });
+}
