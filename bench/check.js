@@ -37,7 +37,8 @@ export default async function check() {
   target("conftest's time, over ours", peers.conftest.ms / peers.skewguard.ms, { atLeast: 12 });
   target("memory, over conftest's", peers.skewguard['peak MB'] / peers.conftest['peak MB'], { atMost: 1 });
 
-  const oneStream = (count) => scratch({ 'all.yaml': Array.from({ length: count }, (_, index) => stream(guardedObject(index))).join('---\n') });
+  const oneStream = (count) =>
+    scratch({ 'all.yaml': Array.from({ length: count }, (_, index) => stream(guardedObject(index))).join('---\n') });
   const sizes = await alternate(5, {
     '5,000 files': side(skewguard, small),
     '50,000 files': side(skewguard, scratch(repositoryFiles(50_000))),

@@ -12,7 +12,8 @@ export async function alternate(rounds, sides) {
       samples[name].push(await sides[name]());
     }
   }
-  const medians = (all) => Object.fromEntries(Object.keys(all[0]).map((figure) => [figure, median(all.map((one) => one[figure]))]));
+  const medians = (all) =>
+    Object.fromEntries(Object.keys(all[0]).map((figure) => [figure, median(all.map((one) => one[figure]))]));
   return Object.fromEntries(names.map((name) => [name, medians(samples[name])]));
 }
 
@@ -34,7 +35,11 @@ const rounded = (value) => (value >= 100 ? Math.round(value) : Number(value.toPr
 export function show(title, rows) {
   console.log(`\n${title}`);
   for (const [name, figures] of Object.entries(rows)) {
-    console.log(`  ${name.padEnd(48)} ${Object.entries(figures).map(([unit, value]) => `${unit} ${rounded(value)}`).join(', ')}`);
+    console.log(
+      `  ${name.padEnd(48)} ${Object.entries(figures)
+        .map(([unit, value]) => `${unit} ${rounded(value)}`)
+        .join(', ')}`,
+    );
   }
 }
 

@@ -15,14 +15,16 @@ const CHART_LIMIT_MB = (parseInt(resources.limits.memory) * 2 ** 20) / 1e6;
 
 async function millionReviews(title, server, atMost) {
   const samples = [];
-  for (let sent = 0; sent < 1_000_000; ) {
+  for (let sent = 0; sent < 1_000_000;) {
     sent += (await load(server, 3)).requests;
     samples.push(memoryOf(server.child).now);
   }
   // The first quarter is warm-up.
   const quarter = (index) => median(samples.slice((samples.length * index) / 4, (samples.length * (index + 1)) / 4));
   const { peak } = memoryOf(server.child);
-  show(title, { 'a million reviews': { 'second quarter MB': quarter(1), 'last quarter MB': quarter(3), 'peak MB': peak } });
+  show(title, {
+    'a million reviews': { 'second quarter MB': quarter(1), 'last quarter MB': quarter(3), 'peak MB': peak },
+  });
   target('peak RSS, MB', peak, { atMost });
   target('last quarter, over the second', quarter(3) / quarter(1), { atMost: 1.05 });
 }
@@ -50,26 +52,49 @@ async function sweeps(kubeconfig) {
   await until('20 sweeps', hasSweptEnough, 600_000);
   assert.match(await server.metrics(), /skewguard_waiting_job_invocations\{job_namespace="team"\} 10000\n/);
   const [samples, { peak }] = [[...seen.values()], memoryOf(server.child)];
-  show('Memory while sweeping 10,000 waiting invocations', { '20 sweeps': { 'sweeps 6-10 MB': median(samples.slice(5, 10)), 'sweeps 16-20 MB': median(samples.slice(15)), 'peak MB': peak } });
+  show('Memory while sweeping 10,000 waiting invocations', {
+    '20 sweeps': {
+      'sweeps 6-10 MB': median(samples.slice(5, 10)),
+      'sweeps 16-20 MB': median(samples.slice(15)),
+      'peak MB': peak,
+    },
+  });
   target('peak RSS, MB', peak, { atMost: 200 });
   await server.stop();
 }
 
 async function largeBodies(kubeconfig) {
-  const around = (filler) => Buffer.from(JSON.stringify(review(invocation('a634e3a', { spec: { appName: 'app-0', filler: 0 } }))).replace('"filler":0', `"filler":${filler}`));
+  const around = (filler) =>
+    Buffer.from(
+      JSON.stringify(review(invocation('a634e3a', { spec: { appName: 'app-0', filler: 0 } }))).replace(
+        '"filler":0',
+        `"filler":${filler}`,
+      ),
+    );
   const size = 7 * 2 ** 20 - 1000;
   const peaks = {};
   // Each waits for its ClowdApp with the parsed body in memory. The second is the densest JSON that there is.
-  for (const [shape, body] of Object.entries({ 'one long string': around(`"${'x'.repeat(size)}"`), 'empty maps': around(`[${'{},'.repeat(size / 3)}{}]`) })) {
+  for (const [shape, body] of Object.entries({
+    'one long string': around(`"${'x'.repeat(size)}"`),
+    'empty maps': around(`[${'{},'.repeat(size / 3)}{}]`),
+  })) {
     const server = await startSkewguard(`--kubeconfig=${kubeconfig}`, '--audit-interval=0');
     const answers = await Promise.allSettled(Array.from({ length: 100 }, () => server.post(body)));
     const count = (test) => answers.filter(({ value }) => test(value?.status)).length;
     assert.equal((await server.post(review(invocation('a b')))).json.response.allowed, false);
-    peaks[shape] = { answered: count((status) => status === 200), refused: count((status) => status !== 200), 'peak MB': memoryOf(server.child).peak };
+    peaks[shape] = {
+      answered: count((status) => status === 200),
+      refused: count((status) => status !== 200),
+      'peak MB': memoryOf(server.child).peak,
+    };
     await server.stop();
   }
   show('Memory with 100 bodies of 7 MiB at once', peaks);
-  target("peak RSS, over the chart's limit", Math.max(...Object.values(peaks).map((row) => row['peak MB'])) / CHART_LIMIT_MB, { atMost: 1 });
+  target(
+    "peak RSS, over the chart's limit",
+    Math.max(...Object.values(peaks).map((row) => row['peak MB'])) / CHART_LIMIT_MB,
+    { atMost: 1 },
+  );
 }
 
 export default async function memory() {

@@ -7,7 +7,8 @@ import { certificateAuthority } from '../test/support/tls.js';
 
 export const INPUTS = join(ROOT, 'bench/inputs');
 /** Settings, so that other people's policies and reviews can be measured too. */
-export const { BENCH_POLICY: POLICY = join(INPUTS, 'policy'), BENCH_REVIEW: REVIEW = join(INPUTS, 'review.json') } = process.env;
+export const { BENCH_POLICY: POLICY = join(INPUTS, 'policy'), BENCH_REVIEW: REVIEW = join(INPUTS, 'review.json') } =
+  process.env;
 
 export const authority = await certificateAuthority();
 const folder = scratch(await authority.issue());
@@ -28,17 +29,36 @@ async function start(path, commandFor) {
 
 export async function startSkewguard(...flags) {
   const metricsPort = await freePort();
-  const server = await start('/validate', (port) => [process.execPath, BIN, 'serve', `--port=${port}`, `--metrics-port=${metricsPort}`, ...tlsFlags, ...flags]);
+  const server = await start('/validate', (port) => [
+    process.execPath,
+    BIN,
+    'serve',
+    `--port=${port}`,
+    `--metrics-port=${metricsPort}`,
+    ...tlsFlags,
+    ...flags,
+  ]);
   return { ...server, metrics: async () => (await request(`http://127.0.0.1:${metricsPort}/metrics`)).text };
 }
 
 export const tlsFlags = [`--tls-cert-file=${cert}`, `--tls-private-key-file=${key}`];
 
-export const startBareFastify = () => start('/', (port) => [process.execPath, join(INPUTS, 'bare-fastify.js'), String(port), cert, key]);
+export const startBareFastify = () =>
+  start('/', (port) => [process.execPath, join(INPUTS, 'bare-fastify.js'), String(port), cert, key]);
 
 // OPA logs only errors, which is in its favour.
 export const startOpa = () =>
-  start('/', (port) => ['opa', 'run', '--server', '--skip-version-check', '--log-level=error', '--ignore=*.json', `--addr=127.0.0.1:${port}`, ...tlsFlags, POLICY]);
+  start('/', (port) => [
+    'opa',
+    'run',
+    '--server',
+    '--skip-version-check',
+    '--log-level=error',
+    '--ignore=*.json',
+    `--addr=127.0.0.1:${port}`,
+    ...tlsFlags,
+    POLICY,
+  ]);
 
 /** 16 keep-alive connections over TLS. */
 export async function load({ url }, seconds, review = REVIEW) {

@@ -7,14 +7,22 @@ import { alternate, show, target } from './measure.js';
 import { load, REVIEW, startBareFastify, startOpa, startSkewguard } from './servers.js';
 
 export default async function webhook() {
-  const servers = { skewguard: await startSkewguard(), OPA: await startOpa(), 'bare Fastify': await startBareFastify() };
+  const servers = {
+    skewguard: await startSkewguard(),
+    OPA: await startOpa(),
+    'bare Fastify': await startBareFastify(),
+  };
   const verdict = async (server, body) => {
     const { allowed, warnings = [] } = (await server.post(body)).json.response;
     return { allowed, warnings: warnings.length };
   };
   const measured = readFileSync(REVIEW, 'utf8');
   assert.deepEqual(await verdict(servers.skewguard, measured), { allowed: true, warnings: 1 });
-  const objects = [skew({ mode: 'Automatic' }), ocp('4.10.0'), ...Array.from({ length: 30 }, (_, index) => guardedObject(index))];
+  const objects = [
+    skew({ mode: 'Automatic' }),
+    ocp('4.10.0'),
+    ...Array.from({ length: 30 }, (_, index) => guardedObject(index)),
+  ];
   for (const body of [measured, ...objects.map((object) => review(object))]) {
     assert.deepEqual(await verdict(servers.skewguard, body), await verdict(servers.OPA, body), JSON.stringify(body));
   }
@@ -29,7 +37,10 @@ export default async function webhook() {
   await alternate(2, sides);
   const result = await alternate(15, sides);
   await Promise.all(Object.values(servers).map(({ stop }) => stop()));
-  assert.ok(Number(await must('grep', ['-c', 'out-of-skew', servers.skewguard.logFile])) >= sent, 'every review was logged');
+  assert.ok(
+    Number(await must('grep', ['-c', 'out-of-skew', servers.skewguard.logFile])) >= sent,
+    'every review was logged',
+  );
 
   show(`/validate on a ${measured.length}-byte review that draws a warning`, result);
   const ratio = (figure, peer) => result.skewguard[figure] / result[peer][figure];

@@ -2,8 +2,6 @@ function init(args)
   wrk.method = "POST"
   wrk.headers["Content-Type"] = "application/json"
   wrk.body = io.open(args[1]):read("*a")
-  local message = wrk.format()
-  request = function() return message end
 end
 
 function done(summary, latency)

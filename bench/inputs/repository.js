@@ -6,7 +6,9 @@ export function guardedObject(index) {
   const isWrong = index % 10 === 0;
   const name = `object-${index}`;
   if (index % 3 === 0) return ocp(isWrong ? '4.21' : '4.21.2');
-  return index % 3 === 1 ? pinned(isWrong ? 'latest' : releasedDaysAgo(200), { name }) : invocation(isWrong ? 'a b' : 'a634e3a', { name });
+  return index % 3 === 1
+    ? pinned(isWrong ? 'latest' : releasedDaysAgo(200), { name })
+    : invocation(isWrong ? 'a b' : 'a634e3a', { name });
 }
 
 function workload() {

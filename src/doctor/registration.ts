@@ -20,7 +20,11 @@ export async function findWebhooks(api: Api): Promise<Webhook[]> {
   for (const phase of ['validating', 'mutating'] as const) {
     const path = pathOf({ group: 'admissionregistration.k8s.io', kind: '', plural: `${phase}webhookconfigurations` });
     for await (const configuration of list(api, path)) {
-      const all = listAt(configuration, ['webhooks']).map((spec) => ({ phase, spec, name: stringAt(spec, ['name']) ?? '' }));
+      const all = listAt(configuration, ['webhooks']).map((spec) => ({
+        phase,
+        spec,
+        name: stringAt(spec, ['name']) ?? '',
+      }));
       const isOurs = stringAt(configuration, NAME)?.includes('skewguard') === true;
       webhooks.push(...all.filter(({ name }) => isOurs || name.includes('skewguard')));
     }

@@ -27,14 +27,22 @@ t.test('the cluster is found as kubectl finds it', async (t) => {
   const closed = cluster.kubeconfigFor({ token: 'x' }, `https://127.0.0.1:${await freePort()}`);
   const withEnvironment = (...files) => skewguard(['audit'], { env: { KUBECONFIG: files.join(delimiter) } });
   t.equal((await withEnvironment(`${scratch()}/missing`, kubeconfig, closed)).code, 0, 'the first file wins');
-  t.match(await withEnvironment(closed), { code: 2, stderr: /^skewguard: cannot use the cluster at .*ECONNREFUSED.*\n$/ });
+  t.match(await withEnvironment(closed), {
+    code: 2,
+    stderr: /^skewguard: cannot use the cluster at .*ECONNREFUSED.*\n$/,
+  });
   t.match(await withEnvironment(`${scratch()}/missing`), { code: 2, stderr: 'no kubeconfig was found' });
   t.match(await audit('--context=prod'), { code: 2, stderr: 'no cluster for context "prod". Its contexts: test.' });
 });
 
 t.test('each class of platform gets its mode', async (t) => {
   await cluster.store(make.machineConfiguration());
-  const blocked = ['OCP 4.10.3', 'install version', 'Upgradeable=False', 'ClusterBootImageSkewError: OCP 4.10.3 is below 4.13.0'];
+  const blocked = [
+    'OCP 4.10.3',
+    'install version',
+    'Upgradeable=False',
+    'ClusterBootImageSkewError: OCP 4.10.3 is below 4.13.0',
+  ];
   for (const [version, platform, ...expected] of [
     ['4.22.0', ['AWS'], 'Automatic'],
     ['4.21.0', ['GCP'], 'Automatic'],
@@ -79,11 +87,14 @@ t.test('the tables, the formats and the exit codes', async (t) => {
   t.strictSame([code, (await audit('--fail-on=warn')).code], [0, 1]);
 
   const { findings, summary } = JSON.parse((await audit('--format=json')).stdout);
-  t.strictSame(findings.map(({ rule, name, file }) => [rule, name, file]), [
-    ['boot-image/out-of-skew', 'cluster', undefined],
-    ['node-image/support-window', 'gpu', undefined],
-    ['job-image/waiting', 'migrate', undefined],
-  ]);
+  t.strictSame(
+    findings.map(({ rule, name, file }) => [rule, name, file]),
+    [
+      ['boot-image/out-of-skew', 'cluster', undefined],
+      ['node-image/support-window', 'gpu', undefined],
+      ['job-image/waiting', 'migrate', undefined],
+    ],
+  );
   t.equal(summary.checked, 5);
   t.equal(JSON.parse((await audit('--format=json', '-n', 'default')).stdout).summary.checked, 3);
   t.equal(JSON.parse((await audit('--format=sarif')).stdout).runs[0].results.length, 3);
@@ -115,17 +126,23 @@ t.test('sweeps by two replicas', async (t) => {
   };
   for (const [series, value] of Object.entries(expected)) t.equal(await metric(series), value, series);
   t.ok((await metric('skewguard_job_invocation_longest_wait_seconds{job_namespace="team"}')) > 0);
-  t.strictSame((await events()).map(({ type, reason, involvedObject }) => `${type} ${reason} ${involvedObject.name}`).sort(), [
-    'Warning BootImageOutOfSkew cluster',
-    'Warning JobImageWaiting migrate',
-    'Warning NodeImageSupportWindow gpu',
-  ]);
-  t.match(await cluster.admin(['describe', 'aksnodeclass', 'gpu']), /Warning +NodeImageSupportWindow .* \[node-image\/support-window\]/);
+  t.strictSame(
+    (await events()).map(({ type, reason, involvedObject }) => `${type} ${reason} ${involvedObject.name}`).sort(),
+    ['Warning BootImageOutOfSkew cluster', 'Warning JobImageWaiting migrate', 'Warning NodeImageSupportWindow gpu'],
+  );
+  t.match(
+    await cluster.admin(['describe', 'aksnodeclass', 'gpu']),
+    /Warning +NodeImageSupportWindow .* \[node-image\/support-window\]/,
+  );
 
   await cluster.store(make.clowdApp('shop:a634e3a'));
   await cluster.remove(make.nodeClass({}, { name: 'gpu' }));
   await sweeps(2);
-  t.strictSame([await metric(waiting), await metric(age)], [undefined, undefined], 'an update ends the wait, and a deletion the series');
+  t.strictSame(
+    [await metric(waiting), await metric(age)],
+    [undefined, undefined],
+    'an update ends the wait, and a deletion the series',
+  );
   t.equal((await events()).length, 3);
 
   await cluster.admin(['delete', 'clusterrolebinding', 'skewguard']);
@@ -139,17 +156,22 @@ t.test('sweeps by two replicas', async (t) => {
 });
 
 t.test('a list outlives its continue token', async (t) => {
-  const jobs = Array.from({ length: 600 }, (_, index) => make.invocation(undefined, { name: `job-${index}`, namespace: 'default' }));
+  const jobs = Array.from({ length: 600 }, (_, index) =>
+    make.invocation(undefined, { name: `job-${index}`, namespace: 'default' }),
+  );
   for (const job of jobs) await cluster.succeed('POST', urlOf(job, ''), job);
   const real = connect({ kubeconfig });
   t.teardown(() => real.close());
   const statuses = [];
-  const api = { request: (...args) => real.request(...args).then((response) => (statuses.push(response.status), response)) };
+  const api = {
+    request: (...args) => real.request(...args).then((response) => (statuses.push(response.status), response)),
+  };
 
   const names = [];
   for await (const { metadata } of list(api, urlOf(jobs[0], ''))) {
     if (names.push(metadata.name) > 1) continue;
-    const { resourceVersion } = (await cluster.succeed('PATCH', urlOf(jobs[0]), { metadata: { labels: { a: 'b' } } })).metadata;
+    const { resourceVersion } = (await cluster.succeed('PATCH', urlOf(jobs[0]), { metadata: { labels: { a: 'b' } } }))
+      .metadata;
     await request(`${cluster.etcdUrl}/v3/kv/compaction`, { body: { revision: resourceVersion, physical: true } });
   }
   t.strictSame(statuses, [200, 410, 200, 200]);

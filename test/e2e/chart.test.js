@@ -25,7 +25,11 @@ await cluster.installCrds([
 ]);
 const authority = await certificateAuthority();
 const helm = (command, values, ...args) =>
-  run('helm', [command, 'skewguard', CHART, '--namespace=skewguard', `--kubeconfig=${cluster.kubeconfig}`, '--values=-', ...args], { input: typeof values === 'string' ? values : JSON.stringify(values) });
+  run(
+    'helm',
+    [command, 'skewguard', CHART, '--namespace=skewguard', `--kubeconfig=${cluster.kubeconfig}`, '--values=-', ...args],
+    { input: typeof values === 'string' ? values : JSON.stringify(values) },
+  );
 
 async function render(values = {}) {
   const { code, stdout, stderr } = await helm('template', values);
@@ -39,8 +43,17 @@ const podOf = (objects) => {
 };
 
 const EVERYTHING = {
-  image: { repository: 'registry.example/team/skewguard', digest: `sha256:${'a'.repeat(64)}`, pullSecrets: [{ name: 'pull' }] },
-  config: { rules: { 'node-image/version-format': 'warn', 'boot-image/enforcement-off': false }, bootImage: { minRhelVersion: '9.10' }, nodeImage: { supportWindowDays: 60 }, exceptions: [{ rule: 'boot-image/mode', reason: 'a: "b"\nc', expires: '2027-02-01' }] },
+  image: {
+    repository: 'registry.example/team/skewguard',
+    digest: `sha256:${'a'.repeat(64)}`,
+    pullSecrets: [{ name: 'pull' }],
+  },
+  config: {
+    rules: { 'node-image/version-format': 'warn', 'boot-image/enforcement-off': false },
+    bootImage: { minRhelVersion: '9.10' },
+    nodeImage: { supportWindowDays: 60 },
+    exceptions: [{ rule: 'boot-image/mode', reason: 'a: "b"\nc', expires: '2027-02-01' }],
+  },
   packs: { jobImage: { failurePolicy: 'Fail' } },
   tls: { provider: 'secret', secretName: 'mine', caBundle: authority.cert, clientCaConfigMap: 'callers' },
   podLabels: { team: 'platform' },
@@ -48,13 +61,21 @@ const EVERYTHING = {
   serviceMonitor: { enabled: true, labels: { release: 'prometheus' } },
   alerts: { enabled: true },
 };
-const only = (name) => ({ packs: Object.fromEntries(packs.map(({ settingsKey }) => [settingsKey, { enabled: settingsKey === name }])) });
+const only = (name) => ({
+  packs: Object.fromEntries(packs.map(({ settingsKey }) => [settingsKey, { enabled: settingsKey === name }])),
+});
 const VARIANTS = {
   'cert-manager': {},
   openshift: { tls: { provider: 'openshift' } },
   everything: EVERYTHING,
   'boot images only': only('bootImage'),
-  'node images only, with no sweeps': { ...only('nodeImage'), server: { auditInterval: 0 }, affinity: null, tolerations: [], priorityClassName: '' },
+  'node images only, with no sweeps': {
+    ...only('nodeImage'),
+    server: { auditInterval: 0 },
+    affinity: null,
+    tolerations: [],
+    priorityClassName: '',
+  },
   'job images only': only('jobImage'),
 };
 
@@ -67,7 +88,11 @@ t.test('the plain YAML', async (t) => {
   }
   const privileged = podOf(await render());
   delete privileged.spec.containers[0].securityContext;
-  t.match((await cluster.apply(privileged, '--dry-run=server')).stderr, 'violates PodSecurity "restricted', 'in a namespace that enforces restricted');
+  t.match(
+    (await cluster.apply(privileged, '--dry-run=server')).stderr,
+    'violates PodSecurity "restricted',
+    'in a namespace that enforces restricted',
+  );
 });
 
 for (const [name, values] of Object.entries(VARIANTS)) {
@@ -80,10 +105,17 @@ for (const [name, values] of Object.entries(VARIANTS)) {
     t.match(await cluster.apply(pod, '--dry-run=server'), { code: 0, stderr: /^$/ }, 'its pod is admitted');
 
     const enabled = packs.filter(({ settingsKey }) => values.packs?.[settingsKey]?.enabled ?? true);
-    const needed = permissionsFor(enabled, { sweeps: server.auditInterval !== 0 }).map(({ verb, resource, name: only }) => `${verb} ${resource.group} ${resource.plural} ${only}`);
-    const granted = find(objects, 'ClusterRole').rules.map((rule) => `${rule.verbs} ${rule.apiGroups} ${rule.resources} ${rule.resourceNames}`);
+    const needed = permissionsFor(enabled, { sweeps: server.auditInterval !== 0 }).map(
+      ({ verb, resource, name: only }) => `${verb} ${resource.group} ${resource.plural} ${only}`,
+    );
+    const granted = find(objects, 'ClusterRole').rules.map(
+      (rule) => `${rule.verbs} ${rule.apiGroups} ${rule.resources} ${rule.resourceNames}`,
+    );
     t.strictSame(granted.sort(), needed.sort(), 'grants what is needed, and no more');
-    t.strictSame(find(objects, 'ValidatingWebhookConfiguration').webhooks.map(({ rules }) => rules[0].resources[0]), enabled.map(({ resource }) => resource.plural));
+    t.strictSame(
+      find(objects, 'ValidatingWebhookConfiguration').webhooks.map(({ rules }) => rules[0].resources[0]),
+      enabled.map(({ resource }) => resource.plural),
+    );
 
     // Play kubelet: mount the volumes under a folder of ours, and run the container's arguments.
     const root = scratch();
@@ -91,23 +123,48 @@ for (const [name, values] of Object.entries(VARIANTS)) {
     for (const { name: volume, mountPath } of volumeMounts) {
       const { secret, configMap } = pod.spec.volumes.find((candidate) => candidate.name === volume);
       if (secret) projectSecret(root + mountPath, await authority.issue());
-      else writeFiles(root + mountPath, configMap.name === 'skewguard' ? find(objects, 'ConfigMap').data : { 'ca.crt': authority.cert });
+      else
+        writeFiles(
+          root + mountPath,
+          configMap.name === 'skewguard' ? find(objects, 'ConfigMap').data : { 'ca.crt': authority.cert },
+        );
     }
     const options = { env: Object.fromEntries(env.map((variable) => [variable.name, variable.value])) };
-    const running = await attach(launch(process.execPath, [BIN, ...args.map((arg) => arg.replace('=/', `=${root}/`))], options), authority.cert);
+    const running = await attach(
+      launch(process.execPath, [BIN, ...args.map((arg) => arg.replace('=/', `=${root}/`))], options),
+      authority.cert,
+    );
     t.teardown(running.stop);
-    t.strictSame(ports.map(({ containerPort }) => containerPort), [running.port, running.metricsPort]);
+    t.strictSame(
+      ports.map(({ containerPort }) => containerPort),
+      [running.port, running.metricsPort],
+    );
     for (const probe of [readinessProbe, livenessProbe]) t.equal((await running.get(probe.httpGet.path)).status, 200);
     const { response } = (await running.post('/validate', review(pinned('latest')), await authority.issue())).json;
-    t.equal(response.allowed, values === EVERYTHING || !enabled.some(({ id }) => id === 'node-image'), 'the config takes effect');
+    t.equal(
+      response.allowed,
+      values === EVERYTHING || !enabled.some(({ id }) => id === 'node-image'),
+      'the config takes effect',
+    );
   });
 }
 
 t.test('values', async (t) => {
   const checksum = async (values) => podOf(await render(values)).metadata.annotations['checksum/config'];
-  t.not(await checksum('config:\n  rules:\n    boot-image/mode: off\n'), await checksum({}), 'a config change restarts the pods');
-  const policies = async (values) => find(await render(values), 'ValidatingWebhookConfiguration').webhooks.map(({ failurePolicy }) => failurePolicy);
-  t.strictSame([await policies({}), await policies(EVERYTHING)], [['Fail', 'Ignore', 'Ignore'], ['Fail', 'Ignore', 'Fail']]);
+  t.not(
+    await checksum('config:\n  rules:\n    boot-image/mode: off\n'),
+    await checksum({}),
+    'a config change restarts the pods',
+  );
+  const policies = async (values) =>
+    find(await render(values), 'ValidatingWebhookConfiguration').webhooks.map(({ failurePolicy }) => failurePolicy);
+  t.strictSame(
+    [await policies({}), await policies(EVERYTHING)],
+    [
+      ['Fail', 'Ignore', 'Ignore'],
+      ['Fail', 'Ignore', 'Fail'],
+    ],
+  );
   for (const [values, message] of [
     [{ replicas: 3 }, 'replicas'],
     [{ packs: { bootImage: { failurePolicy: 'Open' } } }, 'failurePolicy'],
@@ -121,11 +178,17 @@ t.test('values', async (t) => {
 });
 
 t.test('helm install and uninstall', async (t) => {
-  await cluster.admin(['delete', '--ignore-not-found', '-f', '-'], asList([...(await render(EVERYTHING)), ...(await render())]));
+  await cluster.admin(
+    ['delete', '--ignore-not-found', '-f', '-'],
+    asList([...(await render(EVERYTHING)), ...(await render())]),
+  );
   t.match(await helm('install', {}), { code: 0, stdout: 'skewguard doctor' });
   t.equal((await helm('upgrade', EVERYTHING)).code, 0);
   await must('helm', ['uninstall', 'skewguard', '--namespace=skewguard', `--kubeconfig=${cluster.kubeconfig}`]);
-  t.equal(await cluster.admin(['get', 'validatingwebhookconfigurations,mutatingwebhookconfigurations', '-o', 'name']), '');
+  t.equal(
+    await cluster.admin(['get', 'validatingwebhookconfigurations,mutatingwebhookconfigurations', '-o', 'name']),
+    '',
+  );
 });
 
 t.test('each alert fires when it should, and only then', async (t) => {
@@ -139,8 +202,18 @@ t.test('each alert fires when it should, and only then', async (t) => {
     steady('skewguard_certificate_expiry_timestamp_seconds', (isBad ? 13 : 15) * 86_400),
     { series: 'skewguard_last_good_sweep_timestamp_seconds', values: isBad ? '0+0x120' : '0+60x120' },
   ];
-  const firing = (count) => [{ expr: 'count(ALERTS{alertstate="firing"}) or vector(0)', eval_time: '2h', exp_samples: [{ labels: '{}', value: count }] }];
-  const tests = [true, false].map((isBad) => ({ interval: '1m', input_series: scenario(isBad), promql_expr_test: firing(isBad ? 5 : 0) }));
+  const firing = (count) => [
+    {
+      expr: 'count(ALERTS{alertstate="firing"}) or vector(0)',
+      eval_time: '2h',
+      exp_samples: [{ labels: '{}', value: count }],
+    },
+  ];
+  const tests = [true, false].map((isBad) => ({
+    interval: '1m',
+    input_series: scenario(isBad),
+    promql_expr_test: firing(isBad ? 5 : 0),
+  }));
   const cwd = scratch({ 'rules.yaml': stringify(spec), 'test.yaml': stringify({ rule_files: ['rules.yaml'], tests }) });
   t.match(await must('promtool', ['test', 'rules', 'test.yaml'], { cwd }), 'SUCCESS');
 });

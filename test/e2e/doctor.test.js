@@ -10,7 +10,8 @@ import { certificateAuthority } from '../support/tls.js';
 const { cluster, server, kubeconfig } = await guardedCluster(t);
 const doctor = (config = cluster.kubeconfig) => skewguard(['doctor', `--kubeconfig=${config}`]);
 /** The API server takes a moment to act on each change that these tests make. */
-const doctorOnceItSays = (pattern) => until(`doctor to say ${pattern}`, () => doctor().then((result) => pattern.test(result.stdout) && result));
+const doctorOnceItSays = (pattern) =>
+  until(`doctor to say ${pattern}`, () => doctor().then((result) => pattern.test(result.stdout) && result));
 
 t.test('a healthy install', async (t) => {
   const { code, stdout } = await doctor();
@@ -24,19 +25,26 @@ t.test('a healthy install', async (t) => {
 });
 
 t.test('too few rights give no all-clear', async (t) => {
-  t.match(await doctor(kubeconfig), { code: 2, stdout: /could not check the registration: HTTP 403.*\n +Fix: Run doctor as a cluster administrator/ });
+  t.match(await doctor(kubeconfig), {
+    code: 2,
+    stdout: /could not check the registration: HTTP 403.*\n +Fix: Run doctor as a cluster administrator/,
+  });
 });
 
 t.test('missing permissions', async (t) => {
   await cluster.admin(['delete', 'clusterrolebinding', 'skewguard']);
-  const { code, stdout } = await doctorOnceItSays(/FAIL +ServiceAccount skewguard:skewguard may not get clowdapps.cloud.redhat.com\n +Fix: /);
+  const { code, stdout } = await doctorOnceItSays(
+    /FAIL +ServiceAccount skewguard:skewguard may not get clowdapps.cloud.redhat.com\n +Fix: /,
+  );
   t.strictSame([code, stdout.match(/may not/g).length], [1, 8]);
   await installRbac(cluster);
 });
 
 t.test('the unpatched AKSNodeClass CRD', async (t) => {
   await cluster.installCrds(crds({ pins: false, kinds: ['AKSNodeClass'] }));
-  const result = await doctorOnceItSays(/FAIL +pins are dropped: .* prunes spec.imageVersion and spec.versions.nodeImageVersion\n +Fix: /);
+  const result = await doctorOnceItSays(
+    /FAIL +pins are dropped: .* prunes spec.imageVersion and spec.versions.nodeImageVersion\n +Fix: /,
+  );
   t.match(result, { code: 1, stdout: /ok +a dry run with a pruned field draws a warning[^]*1 check failed/ });
 });
 
@@ -51,7 +59,11 @@ t.test('a CA that did not sign the certificate', async (t) => {
   await register(cluster, server.port, (await certificateAuthority('another')).cert);
   const { code, stdout } = await doctorOnceItSays(/FAIL .*failed calling webhook.*x509/);
   t.equal(code, 1);
-  t.match(stdout, /FAIL +skewguard said nothing about a dry run with a malformed tag\n +Fix: .*caBundle/, 'which a webhook that fails open would hide');
+  t.match(
+    stdout,
+    /FAIL +skewguard said nothing about a dry run with a malformed tag\n +Fix: .*caBundle/,
+    'which a webhook that fails open would hide',
+  );
 });
 
 t.test('no caBundle, then no registration, then no CRDs', async (t) => {

@@ -9,7 +9,9 @@ import { scratch, until, writeFiles } from '../support/process.js';
 import { tcpProxy } from '../support/proxy.js';
 import { serve } from '../support/server.js';
 
-const { cluster, server, token } = await guardedCluster(t, { crdOptions: { kinds: ['ClowdApp', 'ClowdJobInvocation', 'AKSNodeClass', 'MachineConfiguration'] } });
+const { cluster, server, token } = await guardedCluster(t, {
+  crdOptions: { kinds: ['ClowdApp', 'ClowdJobInvocation', 'AKSNodeClass', 'MachineConfiguration'] },
+});
 const [fresh, older] = [make.releasedDaysAgo(1), make.releasedDaysAgo(20)];
 const job = make.invocation(undefined, { name: 'migrate-a634e3a' });
 const waitingJob = make.review(make.invocation('new'));
@@ -35,14 +37,23 @@ async function assertUnread(t, target, cause) {
   t.strictSame(await target.admit('/validate', waitingJob), {
     uid: 'uid-1',
     allowed: true,
-    warnings: [`[skewguard] not checked in full, since the ClowdApp could not be read (${cause}): job-image/waiting, job-image/unknown-job.`],
+    warnings: [
+      `[skewguard] not checked in full, since the ClowdApp could not be read (${cause}): job-image/waiting, job-image/unknown-job.`,
+    ],
   });
-  t.equal((await target.admit('/validate', make.review(make.invocation('not a tag')))).allowed, false, 'the single-object verdict stands');
+  t.equal(
+    (await target.admit('/validate', make.review(make.invocation('not a tag')))).allowed,
+    false,
+    'the single-object verdict stands',
+  );
 }
 
 t.test('the race, in both orders', async (t) => {
   await cluster.store(make.clowdApp('shop:b71f00c'));
-  t.match(await applyJob(), { tag: 'a634e3a', said: [/will wait for image tag/, /job-image\/waiting.* runs "shop:b71f00c", not tag "a634e3a"/] });
+  t.match(await applyJob(), {
+    tag: 'a634e3a',
+    said: [/will wait for image tag/, /job-image\/waiting.* runs "shop:b71f00c", not tag "a634e3a"/],
+  });
   await cluster.store(make.clowdApp('shop:a634e3a'));
   const appFirst = await applyJob();
   t.strictSame([appFirst.tag, appFirst.said.length], ['a634e3a', 1], 'the update is seen at once, and nothing waits');
@@ -59,8 +70,16 @@ t.test('the ClowdApp vetoes a stamp', async (t) => {
 
 t.test('nothing is read from another namespace', async (t) => {
   await cluster.store(make.clowdApp('private:b71f00c', { namespace: 'default' }));
-  for (const appName of ['shop', '../../default/clowdapps/shop', '..%2F..%2Fdefault%2Fclowdapps%2Fshop', '', 'shop?x']) {
-    const body = make.review(make.invocation('new', { namespace: 'default', spec: { appName } }), { namespace: 'team' });
+  for (const appName of [
+    'shop',
+    '../../default/clowdapps/shop',
+    '..%2F..%2Fdefault%2Fclowdapps%2Fshop',
+    '',
+    'shop?x',
+  ]) {
+    const body = make.review(make.invocation('new', { namespace: 'default', spec: { appName } }), {
+      namespace: 'team',
+    });
     t.match((await server.admit('/validate', body)).warnings, [/does not exist/], appName);
   }
 });
@@ -68,11 +87,21 @@ t.test('nothing is read from another namespace', async (t) => {
 t.test('a pin change counts its nodes, once the NodeClaim CRD is there', async (t) => {
   await cluster.apply(make.pinned(fresh));
   const rollback = async () => said(await cluster.apply(make.pinned(older), '--dry-run=server'));
-  t.strictSame((await rollback()).map((line) => /replaces [^.]*/.exec(line)[0]), ['replaces every node on another version'], 'a missing CRD is no failure');
+  t.strictSame(
+    (await rollback()).map((line) => /replaces [^.]*/.exec(line)[0]),
+    ['replaces every node on another version'],
+    'a missing CRD is no failure',
+  );
   await cluster.installCrds(crds({ kinds: ['NodeClaim'] }));
   t.strictSame(await rollback(), [], 'no nodes');
 
-  const ids = [...Array(260).fill(make.imageId(fresh)), make.imageName(fresh), make.imageName(`${fresh}-2026.06.13`), make.imageId(older), make.imageName(older)];
+  const ids = [
+    ...Array(260).fill(make.imageId(fresh)),
+    make.imageName(fresh),
+    make.imageName(`${fresh}-2026.06.13`),
+    make.imageId(older),
+    make.imageName(older),
+  ];
   for (const [index, id] of ids.entries()) await cluster.store(make.nodeClaim(id, { name: `claim-${index}` }));
   await cluster.store(make.nodeClaim(make.imageId(fresh), { name: 'of-another-class', className: 'gpu' }));
   t.match(await rollback(), [`this rollback from ${fresh} to ${older} replaces 262 nodes.`]);
@@ -114,7 +143,9 @@ t.test('connections are reused, and identical reads are shared', async (t) => {
   // While the API server is frozen, each read that was not shared would need a connection of its own.
   const agent = new https.Agent({ keepAlive: true });
   const burst = () => Promise.all(Array.from({ length: 10 }, () => target.post('/validate', waitingJob, { agent })));
-  await Promise.all(Array.from({ length: 10 }, () => target.post('/validate', make.review(make.nodeClass()), { agent })));
+  await Promise.all(
+    Array.from({ length: 10 }, () => target.post('/validate', make.review(make.nodeClass()), { agent })),
+  );
   cluster.apiServer.kill('SIGSTOP');
   await burst().finally(() => cluster.apiServer.kill('SIGCONT'));
   t.equal(proxy.connections, 1);
@@ -142,5 +173,4 @@ t.test('without its RBAC', async (t) => {
   await cluster.admin(['delete', 'clusterrolebinding', 'skewguard']);
   await until('the denial', async () => !(await server.admit('/mutate', make.review(job))).patch);
   await assertUnread(t, server, 'HTTP 403');
-
 });

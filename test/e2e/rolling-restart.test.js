@@ -15,7 +15,13 @@ t.test('a rolling restart of two replicas refuses no write', async (t) => {
   await cluster.installCrds(crds());
   const kubeconfig = cluster.kubeconfigFor({ token: await installRbac(cluster) });
   const authority = await certificateAuthority();
-  const flags = ['--port=0', '--metrics-port=0', '--shutdown-delay=2', `--kubeconfig=${kubeconfig}`, ...projectSecret(scratch(), await authority.issue())];
+  const flags = [
+    '--port=0',
+    '--metrics-port=0',
+    '--shutdown-delay=2',
+    `--kubeconfig=${kubeconfig}`,
+    ...projectSecret(scratch(), await authority.issue()),
+  ];
   const start = () => attach(launch(process.execPath, [BIN, 'serve', ...flags]), authority.cert);
 
   const replicas = [await start(), await start()];
@@ -38,12 +44,21 @@ t.test('a rolling restart of two replicas refuses no write', async (t) => {
     await sleep(500);
     proxy.ports = proxy.ports.filter((port) => port !== old.port);
     t.equal(await old.exited, 0);
-    t.ok(old.log.some(({ msg }) => msg === 'warned'), 'it had taken part');
+    t.ok(
+      old.log.some(({ msg }) => msg === 'warned'),
+      'it had taken part',
+    );
   }
   const atEnd = written;
   await until('writes to the new replicas', () => written > atEnd + 20);
 
   const results = await load.stop();
-  const lost = results.filter(({ status, headers }) => status !== 201 || !headers.warning?.includes('boot-image/out-of-skew'));
-  t.strictSame(lost.map(({ text, error }) => text ?? error), [], `none of ${results.length} writes`);
+  const lost = results.filter(
+    ({ status, headers }) => status !== 201 || !headers.warning?.includes('boot-image/out-of-skew'),
+  );
+  t.strictSame(
+    lost.map(({ text, error }) => text ?? error),
+    [],
+    `none of ${results.length} writes`,
+  );
 });

@@ -29,32 +29,44 @@ export async function startCluster(apiServerFlags = []) {
     'tokens.csv': `${adminToken},admin,1,system:masters\n`,
     'sa.key': generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs1', format: 'pem' }),
   });
-  const [etcdUrl, peerUrl, port] = [`http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`, await freePort()];
+  const [etcdUrl, peerUrl, port] = [
+    `http://127.0.0.1:${await freePort()}`,
+    `http://127.0.0.1:${await freePort()}`,
+    await freePort(),
+  ];
   const logFile = join(folder, 'log');
   const options = { cwd: folder, stdio: ['ignore', 'ignore', openSync(logFile, 'a')] };
-  const etcd = launch('etcd', [
-    '--data-dir=etcd',
-    `--listen-client-urls=${etcdUrl}`,
-    `--advertise-client-urls=${etcdUrl}`,
-    `--listen-peer-urls=${peerUrl}`,
-    '--unsafe-no-fsync',
-  ], options);
-  const apiServer = launch('kube-apiserver', [
-    `--etcd-servers=${etcdUrl}`,
-    '--bind-address=127.0.0.1',
-    '--advertise-address=127.0.0.1',
-    `--secure-port=${port}`,
-    '--endpoint-reconciler-type=none',
-    '--service-cluster-ip-range=10.0.0.0/24',
-    '--tls-cert-file=tls.crt',
-    '--tls-private-key-file=tls.key',
-    '--token-auth-file=tokens.csv',
-    '--authorization-mode=RBAC',
-    '--service-account-key-file=sa.key',
-    '--service-account-signing-key-file=sa.key',
-    '--service-account-issuer=https://localhost',
-    ...apiServerFlags,
-  ], options);
+  const etcd = launch(
+    'etcd',
+    [
+      '--data-dir=etcd',
+      `--listen-client-urls=${etcdUrl}`,
+      `--advertise-client-urls=${etcdUrl}`,
+      `--listen-peer-urls=${peerUrl}`,
+      '--unsafe-no-fsync',
+    ],
+    options,
+  );
+  const apiServer = launch(
+    'kube-apiserver',
+    [
+      `--etcd-servers=${etcdUrl}`,
+      '--bind-address=127.0.0.1',
+      '--advertise-address=127.0.0.1',
+      `--secure-port=${port}`,
+      '--endpoint-reconciler-type=none',
+      '--service-cluster-ip-range=10.0.0.0/24',
+      '--tls-cert-file=tls.crt',
+      '--tls-private-key-file=tls.key',
+      '--token-auth-file=tokens.csv',
+      '--authorization-mode=RBAC',
+      '--service-account-key-file=sa.key',
+      '--service-account-signing-key-file=sa.key',
+      '--service-account-issuer=https://localhost',
+      ...apiServerFlags,
+    ],
+    options,
+  );
 
   const url = `https://127.0.0.1:${port}`;
   const agent = new https.Agent({ keepAlive: true });
@@ -64,7 +76,10 @@ export async function startCluster(apiServerFlags = []) {
       body,
       agent,
       ca: authority.cert,
-      headers: { authorization: `Bearer ${adminToken}`, ...(method === 'PATCH' && { 'content-type': 'application/merge-patch+json' }) },
+      headers: {
+        authorization: `Bearer ${adminToken}`,
+        ...(method === 'PATCH' && { 'content-type': 'application/merge-patch+json' }),
+      },
     });
   const succeed = async (...args) => {
     const { status, text, json } = await api(...args);
@@ -88,7 +103,9 @@ export async function startCluster(apiServerFlags = []) {
   }
   const kubeconfig = kubeconfigFor({ token: adminToken });
   const flags = [`--kubeconfig=${kubeconfig}`, `--cache-dir=${join(folder, 'cache')}`];
-  const asInput = (input) => ({ input: typeof input === 'object' && !Buffer.isBuffer(input) ? JSON.stringify(input) : input });
+  const asInput = (input) => ({
+    input: typeof input === 'object' && !Buffer.isBuffer(input) ? JSON.stringify(input) : input,
+  });
   const kubectl = (args, input) => run('kubectl', [...flags, ...args], asInput(input));
   const admin = (args, input) => must('kubectl', [...flags, ...args], asInput(input));
 
@@ -118,11 +135,20 @@ export async function startCluster(apiServerFlags = []) {
       if (status) await succeed('PATCH', `${urlOf(object)}/status`, { status });
     },
     async installCrds(items) {
-      await admin(['apply', '--server-side', '--force-conflicts', '-f', '-'], { apiVersion: 'v1', kind: 'List', items });
+      await admin(['apply', '--server-side', '--force-conflicts', '-f', '-'], {
+        apiVersion: 'v1',
+        kind: 'List',
+        items,
+      });
       for (const { spec } of items) {
         const path = `apis/${spec.group}/${spec.versions.at(-1).name}`;
-        await until(`${spec.names.kind} to be served`, async () => (await api('GET', `/${path}/${spec.names.plural}`)).status === 200);
-        await until(`its schema`, async () => (await api('GET', `/openapi/v3/${path}`)).text.includes(`.${spec.names.kind}"`));
+        await until(
+          `${spec.names.kind} to be served`,
+          async () => (await api('GET', `/${path}/${spec.names.plural}`)).status === 200,
+        );
+        await until(`its schema`, async () =>
+          (await api('GET', `/openapi/v3/${path}`)).text.includes(`.${spec.names.kind}"`),
+        );
       }
     },
     async stop() {

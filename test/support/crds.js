@@ -14,7 +14,12 @@ export function smallCrd(group, version, kind, plural, scope, spec = ANYTHING) {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
     metadata: { name: `${plural}.${group}` },
-    spec: { group, scope, names: { kind, plural }, versions: [{ name: version, served: true, storage: true, schema, subresources: { status: {} } }] },
+    spec: {
+      group,
+      scope,
+      names: { kind, plural },
+      versions: [{ name: version, served: true, storage: true, schema, subresources: { status: {} } }],
+    },
   };
 }
 
@@ -24,7 +29,14 @@ function smallCrds(pins) {
     smallCrd('operator.openshift.io', 'v1', 'MachineConfiguration', 'machineconfigurations', 'Cluster'),
     smallCrd('config.openshift.io', 'v1', 'Infrastructure', 'infrastructures', 'Cluster'),
     smallCrd('config.openshift.io', 'v1', 'ClusterVersion', 'clusterversions', 'Cluster'),
-    smallCrd('karpenter.azure.com', 'v1beta1', 'AKSNodeClass', 'aksnodeclasses', 'Cluster', pins ? ANYTHING : unpatched),
+    smallCrd(
+      'karpenter.azure.com',
+      'v1beta1',
+      'AKSNodeClass',
+      'aksnodeclasses',
+      'Cluster',
+      pins ? ANYTHING : unpatched,
+    ),
     smallCrd('karpenter.sh', 'v1', 'NodeClaim', 'nodeclaims', 'Cluster'),
     smallCrd('cloud.redhat.com', 'v1alpha1', 'ClowdApp', 'clowdapps', 'Namespaced'),
     smallCrd('cloud.redhat.com', 'v1alpha1', 'ClowdJobInvocation', 'clowdjobinvocations', 'Namespaced'),

@@ -1,7 +1,11 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { stringify } from 'yaml';
-import { must, scratch, skewguard } from './process.js';
+import { must, ROOT, scratch, skewguard } from './process.js';
 
-export const stream = (...objects) => objects.map((object) => stringify(object, { compat: 'yaml-1.1', lineWidth: 0 })).join('---\n');
+export const stream = (...objects) =>
+  objects.map((object) => stringify(object, { compat: 'yaml-1.1', lineWidth: 0 })).join('---\n');
 
 export const template = (objects, parameters = [], apiVersion = 'template.openshift.io/v1') => ({
   apiVersion,
@@ -14,7 +18,10 @@ export const template = (objects, parameters = [], apiVersion = 'template.opensh
 /** Runs `check` in a folder, or in a new one that holds the given files. */
 export async function check(files, args = [], options = {}) {
   const cwd = typeof files === 'string' ? files : scratch(files);
-  const { code, stdout, stderr } = await skewguard(['check', '--format=json', '--now=2026-12-25', ...args], { cwd, ...options });
+  const { code, stdout, stderr } = await skewguard(['check', '--format=json', '--now=2026-12-25', ...args], {
+    cwd,
+    ...options,
+  });
   if (!stdout) throw new Error(stderr);
   const report = JSON.parse(stdout);
   const place = ({ file, line, column }) => [file, line, column].filter(Boolean).join(':');
@@ -30,7 +37,9 @@ export async function check(files, args = [], options = {}) {
 }
 
 export const git = (cwd, ...args) =>
-  must('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false', ...args], { cwd });
+  must('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false', ...args], {
+    cwd,
+  });
 
 export async function repository(files) {
   const folder = scratch(files);
@@ -38,6 +47,14 @@ export async function repository(files) {
   await git(folder, 'add', '.');
   await git(folder, 'commit', '--quiet', '--message=base');
   return folder;
+}
+
+/** A repository of this project as it stands, uncommitted work included. */
+export async function gitUrlOfProject() {
+  const names = (await git(ROOT, 'ls-files', '-z', '--cached', '--others', '--exclude-standard')).split('\0');
+  const present = names.filter((name) => name && existsSync(join(ROOT, name)));
+  const folder = await repository(Object.fromEntries(present.map((name) => [name, readFileSync(join(ROOT, name))])));
+  return pathToFileURL(folder).href;
 }
 
 export const encodings = {

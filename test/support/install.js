@@ -6,9 +6,13 @@ import { crds } from './crds.js';
 import { ROOT, until } from './process.js';
 import { serve } from './server.js';
 
-export const parseStream = (text) => parseAllDocuments(text).map((document) => document.toJS()).filter(Boolean);
+export const parseStream = (text) =>
+  parseAllDocuments(text)
+    .map((document) => document.toJS())
+    .filter(Boolean);
 export const asList = (items) => ({ apiVersion: 'v1', kind: 'List', items });
-const shipped = (pattern) => parseStream(readFileSync(join(ROOT, 'manifests/openshift.yaml'), 'utf8')).filter(({ kind }) => pattern.test(kind));
+const shipped = (pattern) =>
+  parseStream(readFileSync(join(ROOT, 'manifests/openshift.yaml'), 'utf8')).filter(({ kind }) => pattern.test(kind));
 
 /** Applies the shipped RBAC, and returns a token of the ServiceAccount. */
 export async function installRbac(cluster) {
@@ -22,20 +26,36 @@ export async function register(cluster, port, ca, configurations = shipped(/Webh
     clientConfig.service.port = port;
     clientConfig.caBundle = Buffer.from(ca).toString('base64');
   }
-  const service = { apiVersion: 'v1', kind: 'Service', metadata: { name: 'skewguard', namespace: 'skewguard' }, spec: { type: 'ExternalName', externalName: 'localhost' } };
+  const service = {
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { name: 'skewguard', namespace: 'skewguard' },
+    spec: { type: 'ExternalName', externalName: 'localhost' },
+  };
   await cluster.admin(['apply', '-f', '-'], asList([service, ...configurations]));
 }
 
 /** The API server learns of a registration a moment after it is stored. */
 export async function untilCalled(cluster, isCalled = true) {
-  const probe = { apiVersion: 'cloud.redhat.com/v1alpha1', kind: 'ClowdJobInvocation', metadata: { name: 'probe-a634e3a' }, spec: { appName: 'none', jobs: ['none'] } };
+  const probe = {
+    apiVersion: 'cloud.redhat.com/v1alpha1',
+    kind: 'ClowdJobInvocation',
+    metadata: { name: 'probe-a634e3a' },
+    spec: { appName: 'none', jobs: ['none'] },
+  };
   probe.metadata.annotations = { 'clowder.redhat.com/expected-image-tag': 'not a tag' };
   const path = '/apis/cloud.redhat.com/v1alpha1/namespaces/team/clowdjobinvocations?dryRun=All';
-  await until('the registration', async () => (await cluster.api('POST', path, probe)).text.includes('job-image/tag-format') === isCalled);
+  await until(
+    'the registration',
+    async () => (await cluster.api('POST', path, probe)).text.includes('job-image/tag-format') === isCalled,
+  );
 }
 
 /** A cluster with its CRDs, and skewguard in its write path, running as its own ServiceAccount. */
-export async function guardedCluster(t, { args = ['--audit-interval=0'], readsCluster = true, crdOptions, apiServerFlags } = {}) {
+export async function guardedCluster(
+  t,
+  { args = ['--audit-interval=0'], readsCluster = true, crdOptions, apiServerFlags } = {},
+) {
   const cluster = await startCluster(apiServerFlags);
   t.teardown(cluster.stop);
   await cluster.installCrds(crds(crdOptions));

@@ -18,8 +18,13 @@ const app = builder('cloud.redhat.com/v1alpha1', 'ClowdApp', { name: 'shop', nam
 
 export const skew = (value, rest) => machineConfiguration({ bootImageSkewEnforcement: value }, rest);
 export const ocp = (ocpVersion, rest) => skew({ mode: 'Manual', manual: { mode: 'OCPVersion', ocpVersion } }, rest);
-export const rhcos = (rhcosVersion, rest) => skew({ mode: 'Manual', manual: { mode: 'RHCOSVersion', rhcosVersion } }, rest);
-export const manager = (mode, resource = 'machinesets') => ({ resource, apiGroup: 'machine.openshift.io', selection: { mode } });
+export const rhcos = (rhcosVersion, rest) =>
+  skew({ mode: 'Manual', manual: { mode: 'RHCOSVersion', rhcosVersion } }, rest);
+export const manager = (mode, resource = 'machinesets') => ({
+  resource,
+  apiGroup: 'machine.openshift.io',
+  selection: { mode },
+});
 export const managed = (...machineManagers) => ({ managedBootImages: { machineManagers } });
 export const automaticStatus = (ocpVersion = '4.21.0', conditions = {}) => ({
   bootImageSkewEnforcementStatus: { mode: 'Automatic', automatic: { ocpVersion } },
@@ -27,12 +32,20 @@ export const automaticStatus = (ocpVersion = '4.21.0', conditions = {}) => ({
   conditions: Object.entries(conditions).map(([type, status]) => condition(type, status)),
 });
 
-export const condition = (type, status) => ({ type, status, reason: 'Test', message: '', lastTransitionTime: '2026-01-01T00:00:00Z' });
+export const condition = (type, status) => ({
+  type,
+  status,
+  reason: 'Test',
+  message: '',
+  lastTransitionTime: '2026-01-01T00:00:00Z',
+});
 
 export const pinned = (imageVersion, rest) => nodeClass({ imageVersion }, rest);
 export const imageId = (version) => `/CommunityGalleries/AKSUbuntu/images/2204gen2containerd/versions/${version}`;
 export const imageName = (version) => `AKSUbuntu-2204gen2containerd-${version}`;
-export const images = (...versions) => ({ images: versions.map((version) => ({ id: imageId(version), requirements: [] })) });
+export const images = (...versions) => ({
+  images: versions.map((version) => ({ id: imageId(version), requirements: [] })),
+});
 
 /** The version of an image that was released so many days ago. */
 export function releasedDaysAgo(days) {
@@ -49,7 +62,10 @@ export const nodeClaim = (imageID, { name = 'claim', className = 'default', cond
 });
 
 export const invocation = (tag, { spec, ...rest } = {}) =>
-  job({ appName: 'shop', jobs: ['migrate'], ...spec }, { ...(tag !== undefined && { annotations: { [TAG]: tag } }), ...rest });
+  job(
+    { appName: 'shop', jobs: ['migrate'], ...spec },
+    { ...(tag !== undefined && { annotations: { [TAG]: tag } }), ...rest },
+  );
 
 /** `jobs` is one image for the job "migrate", or an image by job name. */
 export function clowdApp(jobs, rest) {
@@ -70,13 +86,26 @@ export function clusterVersion(...entries) {
   const time = '2026-01-01T00:00:00Z';
   const history = entries
     .map((entry) => (Array.isArray(entry) ? entry : [entry, 'Completed']))
-    .map(([version, state]) => ({ version, state, image: 'release', verified: true, startedTime: time, completionTime: time }));
+    .map(([version, state]) => ({
+      version,
+      state,
+      image: 'release',
+      verified: true,
+      startedTime: time,
+      completionTime: time,
+    }));
   return {
     apiVersion: 'config.openshift.io/v1',
     kind: 'ClusterVersion',
     metadata: { name: 'version' },
     spec: { clusterID: '00000000-0000-4000-8000-000000000000' },
-    status: { desired: { version: history[0].version, image: 'release' }, history, availableUpdates: [], observedGeneration: 1, versionHash: 'x' },
+    status: {
+      desired: { version: history[0].version, image: 'release' },
+      history,
+      availableUpdates: [],
+      observedGeneration: 1,
+      versionHash: 'x',
+    },
   };
 }
 

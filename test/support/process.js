@@ -12,14 +12,18 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BIN = join(ROOT, 'dist/bin/skewguard.js');
 
 // Where etcd, kube-apiserver and the other tools are looked for, in order.
-process.env.PATH = [process.env.KUBEBUILDER_ASSETS, join(ROOT, '.tools/bin'), process.env.PATH].filter(Boolean).join(delimiter);
+process.env.PATH = [process.env.KUBEBUILDER_ASSETS, join(ROOT, '.tools/bin'), process.env.PATH]
+  .filter(Boolean)
+  .join(delimiter);
 
 /**
  * Starts a program as a user would. `env` drops the loaders that tap slips into every child process, and
  * whatever could lead the program to a cluster that the test did not start.
  */
 export function launch(command, args, { env = {}, ...options } = {}) {
-  const dropped = ['NODE_OPTIONS', 'KUBECONFIG', 'KUBERNETES_SERVICE_HOST', 'FORCE_COLOR', 'NO_COLOR'].flatMap((name) => ['-u', name]);
+  const dropped = ['NODE_OPTIONS', 'KUBECONFIG', 'KUBERNETES_SERVICE_HOST', 'FORCE_COLOR', 'NO_COLOR'].flatMap(
+    (name) => ['-u', name],
+  );
   const added = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const child = spawn('env', [...dropped, ...added, command, ...args], options);
   const kill = () => child.kill('SIGKILL');

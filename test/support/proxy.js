@@ -7,9 +7,16 @@ export async function tcpProxy(...ports) {
   const proxy = { ports, connections: 0 };
   const server = net.createServer((client) => {
     const upstream = net.connect(proxy.ports[proxy.connections++ % proxy.ports.length], '127.0.0.1');
-    for (const [from, to] of [[client, upstream], [upstream, client]]) {
+    for (const [from, to] of [
+      [client, upstream],
+      [upstream, client],
+    ]) {
       sockets.add(from);
-      from.setNoDelay().on('error', () => to.destroy()).on('close', () => sockets.delete(from)).pipe(to);
+      from
+        .setNoDelay()
+        .on('error', () => to.destroy())
+        .on('close', () => sockets.delete(from))
+        .pipe(to);
     }
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

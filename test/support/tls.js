@@ -21,7 +21,10 @@ export async function certificateAuthority(name = 'test CA') {
         notAfterDate: new Date(Date.now() + days * 86_400_000),
         extensions: [
           { name: 'extKeyUsage', serverAuth: true, clientAuth: true },
-          { name: 'subjectAltName', altNames: [...names.map((value) => ({ type: 2, value })), { type: 7, ip: '127.0.0.1' }] },
+          {
+            name: 'subjectAltName',
+            altNames: [...names.map((value) => ({ type: 2, value })), { type: 7, ip: '127.0.0.1' }],
+          },
         ],
       });
       return { cert: leaf.cert, key: leaf.private };

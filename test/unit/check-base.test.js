@@ -23,14 +23,50 @@ t.test('a change is judged as an UPDATE', async (t) => {
   for (const [why, before, after, args, ...rules] of [
     ['no change', { 'a.yaml': newer }, {}, []],
     ['a rollback', { 'a.yaml': newer }, { 'a.yaml': older }, [], REPLACES],
-    ['a downgrade', { 'a.yaml': onKubernetes('1.33.0') }, { 'a.yaml': onKubernetes('1.32.0') }, [], REPLACES, 'deny node-image/kubernetes-version'],
-    ['an old mistake', { 'a.yaml': pin('latest') }, { 'a.yaml': pin('latest', { labels: { a: 'b' } }) }, [], 'warn node-image/version-format'],
+    [
+      'a downgrade',
+      { 'a.yaml': onKubernetes('1.33.0') },
+      { 'a.yaml': onKubernetes('1.32.0') },
+      [],
+      REPLACES,
+      'deny node-image/kubernetes-version',
+    ],
+    [
+      'an old mistake',
+      { 'a.yaml': pin('latest') },
+      { 'a.yaml': pin('latest', { labels: { a: 'b' } }) },
+      [],
+      'warn node-image/version-format',
+    ],
     ['an old mistake of YAML', { 'a.yaml': pin(1.5) }, {}, [], 'warn manifest/not-a-string'],
     ['a base in UTF-16', { 'é x.yaml': encodings['UTF-16BE'](newer) }, { 'é x.yaml': older }, [], REPLACES],
-    ['a file that moved from outside the input', { 'old/a.yaml': newer }, { 'old/a.yaml': null, 'new/b.yaml': older }, ['new/b.yaml'], REPLACES],
-    ['an object that moved between files', { 'a.yaml': newer }, { 'a.yaml': '# moved\n', 'b.yaml': older }, [], REPLACES],
-    ['a copy for a new cluster', { 'eu/a.yaml': newer }, { 'eu/a.yaml': `# edited\n${newer}`, 'us/a.yaml': older }, ['us']],
-    ["the base's own ClowdApp", { 'a.yaml': pair('v1', 'shop:v1') }, { 'a.yaml': pair('v1', 'shop:v2') }, [], 'deny job-image/never-starts'],
+    [
+      'a file that moved from outside the input',
+      { 'old/a.yaml': newer },
+      { 'old/a.yaml': null, 'new/b.yaml': older },
+      ['new/b.yaml'],
+      REPLACES,
+    ],
+    [
+      'an object that moved between files',
+      { 'a.yaml': newer },
+      { 'a.yaml': '# moved\n', 'b.yaml': older },
+      [],
+      REPLACES,
+    ],
+    [
+      'a copy for a new cluster',
+      { 'eu/a.yaml': newer },
+      { 'eu/a.yaml': `# edited\n${newer}`, 'us/a.yaml': older },
+      ['us'],
+    ],
+    [
+      "the base's own ClowdApp",
+      { 'a.yaml': pair('v1', 'shop:v1') },
+      { 'a.yaml': pair('v1', 'shop:v2') },
+      [],
+      'deny job-image/never-starts',
+    ],
     ['which may have been wrong already', { 'a.yaml': pair('v1', 'shop:v2') }, {}, [], 'warn job-image/never-starts'],
   ]) {
     t.strictSame((await afterChange(before, after, args)).rules, rules, why);
@@ -44,7 +80,11 @@ t.test('clusters that share a name', async (t) => {
   writeFiles(folder, { 'envs/us/a.yaml': onKubernetes('1.32.0') });
   t.match(await check(join(folder, 'envs'), [BASE]), { code: 0, places: ['us/a.yaml:7:24'], summary: { warn: 1 } });
 
-  const merged = await afterChange(before, { 'clusters/eu/a.yaml': null, 'clusters/us/a.yaml': null, 'b.yaml': onKubernetes('1.32.0') });
+  const merged = await afterChange(before, {
+    'clusters/eu/a.yaml': null,
+    'clusters/us/a.yaml': null,
+    'b.yaml': onKubernetes('1.32.0'),
+  });
   t.match(merged, { code: 0, skips: [/judged as new, since its earlier self could be one of several/] });
 });
 
@@ -52,7 +92,11 @@ t.test('a base that cannot be read is exit 2', async (t) => {
   const folder = await repository({ 'a.yaml': pin('latest') });
   for (const ref of ['nowhere', '--output=leak', 'main:a.yaml', '$(touch leak)']) {
     const report = await check(folder, [`--base=${ref}`]);
-    t.match(report, { code: 2, faults: [`git does not know the commit "${ref}"`], rules: ['deny node-image/version-format'] });
+    t.match(report, {
+      code: 2,
+      faults: [`git does not know the commit "${ref}"`],
+      rules: ['deny node-image/version-format'],
+    });
   }
   t.notOk(existsSync(join(folder, 'leak')));
   t.match((await check(scratch({ 'a.yaml': pin('x') }), [BASE])).faults, ['--base needs a git repository']);

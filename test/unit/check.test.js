@@ -17,7 +17,8 @@ t.test('a finding has its place', async (t) => {
     {
       rule: 'node-image/version-format',
       level: 'deny',
-      message: '"latest" is not a node image version. Use YYYYMM.DD.patch, such as "202604.24.0", or remove the field to follow the latest image.',
+      message:
+        '"latest" is not a node image version. Use YYYYMM.DD.patch, such as "202604.24.0", or remove the field to follow the latest image.',
       field: 'spec.imageVersion',
       kind: 'AKSNodeClass',
       name: 'default',
@@ -28,14 +29,21 @@ t.test('a finding has its place', async (t) => {
   ]);
   t.equal(summary.checked, 1);
   t.equal(code, 1);
-  t.strictSame((await one(stream(skew({ mode: 'Manual' })))).places, ['a.yaml:6:3'], 'a missing field is marked at its block');
+  t.strictSame(
+    (await one(stream(skew({ mode: 'Manual' })))).places,
+    ['a.yaml:6:3'],
+    'a missing field is marked at its block',
+  );
 });
 
 t.test('exit codes', async (t) => {
   t.equal((await one(stream(ocp('4.10.0')))).code, 0);
   t.equal((await one(stream(ocp('4.10.0')), ['--fail-on=warn'])).code, 1);
   t.match(await one(OTHER), { code: 0, summary: { checked: 0 } });
-  const audited = await check({ 'a.yaml': BAD, c: 'rules: {node-image/version-format: audit}' }, ['--config=c', '--fail-on=warn']);
+  const audited = await check({ 'a.yaml': BAD, c: 'rules: {node-image/version-format: audit}' }, [
+    '--config=c',
+    '--fail-on=warn',
+  ]);
   t.match(audited, { code: 0, rules: ['audit node-image/version-format'] });
 });
 
@@ -48,14 +56,22 @@ t.test('files as people keep them', async (t) => {
     'alias.yaml': [`${HEAD}  labels: {pin: &pin latest}\nspec:\n  imageVersion: *pin\n`, '5:22'],
     'merge.yaml': [`${HEAD}x: &shared {imageVersion: latest}\nspec:\n  <<: *shared\n`, '5:27'],
     'tabs.json': [JSON.stringify(latest, undefined, '\t'), '8:19'],
-    'jq.json': [`{"kind":"ConfigMap"}\n${JSON.stringify(latest)}\n`, `2:${JSON.stringify(latest).indexOf('"latest"') + 1}`],
+    'jq.json': [
+      `{"kind":"ConfigMap"}\n${JSON.stringify(latest)}\n`,
+      `2:${JSON.stringify(latest).indexOf('"latest"') + 1}`,
+    ],
     'list.yaml': [stream({ apiVersion: 'v1', kind: 'List', items: [latest] }), '9:21'],
     'alert.yaml': [`${OTHER}data:\n  a: "{{ $labels.pod }}"\n  b: |\n    {{ if .x }}\n---\n${BAD}`, '14:17'],
     'note.yaml': [`${HEAD}  annotations: {note: "{{ x }}"}\nspec:\n  imageVersion: latest\n`, '7:17'],
     'tight-comment.yaml': [`${HEAD}spec:\n  imageVersion: "latest"# why\n`, '6:17'],
   };
   const report = await check(Object.fromEntries(Object.entries(files).map(([name, [content]]) => [name, content])));
-  t.strictSame(report.places, Object.keys(files).sort().map((name) => `${name}:${files[name][1]}`));
+  t.strictSame(
+    report.places,
+    Object.keys(files)
+      .sort()
+      .map((name) => `${name}:${files[name][1]}`),
+  );
   t.strictSame([...new Set(report.rules)], DENIED);
   t.strictSame([...report.skips, ...report.faults], []);
   t.strictSame((await check({}, ['-'], { input: encodings['UTF-16LE with CRLF'](BAD) })).places, ['<stdin>:6:17']);
@@ -63,14 +79,28 @@ t.test('files as people keep them', async (t) => {
 
 t.test('folders', async (t) => {
   const folder = scratch({
-    ...Object.fromEntries(['a/b/x.yaml', '.hidden/x.yaml', '.git/x.yaml', 'a/node_modules/x.yaml', 'vendor/x.yaml', 'a/x.gen.yaml', 'notes.txt'].map((name) => [name, BAD])),
+    ...Object.fromEntries(
+      [
+        'a/b/x.yaml',
+        '.hidden/x.yaml',
+        '.git/x.yaml',
+        'a/node_modules/x.yaml',
+        'vendor/x.yaml',
+        'a/x.gen.yaml',
+        'notes.txt',
+      ].map((name) => [name, BAD]),
+    ),
     config: 'check: {ignore: [vendor/, "*.gen.yaml"]}',
   });
   symlinkSync('..', join(folder, 'a/loop'));
   const walked = await check(folder, ['--config=config']);
   t.strictSame(walked.places, ['.hidden/x.yaml:6:17', 'a/b/x.yaml:6:17']);
   t.strictSame(walked.skips, ['a/loop: a link to a folder is not followed. Name it to have it checked.']);
-  t.equal((await check(folder, ['a/b', './a/b/x.yaml', 'notes.txt'])).summary.checked, 2, 'each file once, and a named one whatever its extension');
+  t.equal(
+    (await check(folder, ['a/b', './a/b/x.yaml', 'notes.txt'])).summary.checked,
+    2,
+    'each file once, and a named one whatever its extension',
+  );
   t.match(await check(folder, ['--config=config', 'vendor/x.yaml']), { code: 0, summary: { checked: 0 } });
   t.equal((await check({}, [folder, `--config=${folder}/config`])).summary.checked, 2, 'ignoring works from elsewhere');
 });
@@ -86,10 +116,14 @@ t.test('templates and patches are skipped, never judged', async (t) => {
     'helm-key.yaml': `${HEAD}spec:\n  versions:\n    "{{ .key }}": x\n`,
     'jinja.yaml': `${HEAD}spec:\n{% if pin %}\n  imageVersion: latest\n{% endif %}\n`,
     'hive.yaml': 'apiVersion: operator.openshift.io/v1\nkind: MachineConfiguration\nname: cluster\npatch: "{}"\n',
-    'policy.yaml': stream({ kind: 'ConfigurationPolicy', spec: { 'object-templates': [{ objectDefinition: pinned('latest') }] } }),
+    'policy.yaml': stream({
+      kind: 'ConfigurationPolicy',
+      spec: { 'object-templates': [{ objectDefinition: pinned('latest') }] },
+    }),
     'directive.yaml': stream(skew({ $patch: 'delete' })),
     'wrong-group.yaml': BAD.replace('karpenter.azure.com', 'karpenter.sh'),
-    'prod/kustomization.yaml': 'patches:\n- path: patches/new.yaml\n- patch: "[]"\n  target: {kind: AKSNodeClass}\npatchesStrategicMerge: [old.yaml]\n',
+    'prod/kustomization.yaml':
+      'patches:\n- path: patches/new.yaml\n- patch: "[]"\n  target: {kind: AKSNodeClass}\npatchesStrategicMerge: [old.yaml]\n',
     'prod/patches/new.yaml': partial,
     'prod/old.yaml': partial,
   };
@@ -97,14 +131,28 @@ t.test('templates and patches are skipped, never judged', async (t) => {
   const report = await check(folder);
   t.strictSame([...report.rules, ...report.faults], []);
   t.strictSame(report.skipped.map(({ file }) => file).sort(), Object.keys(files).sort());
-  t.ok(report.skips.includes('helm.yaml:6:17: this is an unrendered template. Check the rendered output instead: helm template . | skewguard check -'));
-  t.match(await check(folder, ['prod/patches/new.yaml']), { code: 0, skips: [/a patch is not a whole object/] }, 'also when named alone');
+  t.ok(
+    report.skips.includes(
+      'helm.yaml:6:17: this is an unrendered template. Check the rendered output instead: helm template . | skewguard check -',
+    ),
+  );
+  t.match(
+    await check(folder, ['prod/patches/new.yaml']),
+    { code: 0, skips: [/a patch is not a whole object/] },
+    'also when named alone',
+  );
   t.strictSame((await one(`${files['helm.yaml']}---\n${BAD}`)).rules, DENIED, 'a templated document hides no other');
 });
 
 t.test('what cannot be read is exit 2, and the rest is still reported', async (t) => {
-  const laughs = Array.from({ length: 30 }, (_, level) => `l${level}: &l${level} [${level ? `*l${level - 1}, *l${level - 1}` : 'x'}]\n`).join('');
-  const chain = Array.from({ length: 300 }, (_, level) => `l${level}: &l${level} [${level ? `*l${level - 1}` : 'x'}]\n`).join('');
+  const laughs = Array.from(
+    { length: 30 },
+    (_, level) => `l${level}: &l${level} [${level ? `*l${level - 1}, *l${level - 1}` : 'x'}]\n`,
+  ).join('');
+  const chain = Array.from(
+    { length: 300 },
+    (_, level) => `l${level}: &l${level} [${level ? `*l${level - 1}` : 'x'}]\n`,
+  ).join('');
   const files = {
     'alias-chain.yaml': HEAD + chain,
     'alias-loop.yaml': `${HEAD}spec: &a [*a]\n`,
@@ -131,41 +179,70 @@ t.test('what cannot be read is exit 2, and the rest is still reported', async (t
   ]);
   t.match(report, { code: 2, summary: { errors: 9, checked: 1 }, rules: DENIED, stderr: 'skewguard: tab.yaml:6:1: ' });
   for (const input of ['', '# only a comment\n---\n']) {
-    t.match(await check({}, ['-'], { input }), { code: 2, faults: ['<stdin>: the input holds no YAML or JSON documents.'] });
+    t.match(await check({}, ['-'], { input }), {
+      code: 2,
+      faults: ['<stdin>: the input holds no YAML or JSON documents.'],
+    });
   }
   t.equal((await check({})).code, 2, 'an empty folder');
   t.match((await check({}, ['-'], { input: files['huge.yaml'] })).faults, ['<stdin>: this is over the limit']);
 });
 
 t.test('manifest rules', async (t) => {
-  const messages = async (text) => (await one(text)).findings.map(({ rule, line, column, message }) => `${line}:${column} [${rule}] ${message}`);
+  const messages = async (text) =>
+    (await one(text)).findings.map(({ rule, line, column, message }) => `${line}:${column} [${rule}] ${message}`);
   const tagged = (written) => stream(invocation('HERE')).replace('HERE', written);
   const misspelt = (key, meant) => `[manifest/unknown-field] "${key}" has no effect. Spell it ${meant}.`;
   const manual = (block) => stream(skew({ mode: 'Manual', manual: block }));
   for (const [text, ...expected] of [
-    [tagged('1234e56'), '7:44 [manifest/not-a-string] YAML reads 1234e56 as a number, not a string. Quote it: "1234e56".'],
+    [
+      tagged('1234e56'),
+      '7:44 [manifest/not-a-string] YAML reads 1234e56 as a number, not a string. Quote it: "1234e56".',
+    ],
     [tagged('no'), '7:44 [manifest/not-a-string] YAML reads no as a boolean, not a string. Quote it: "no".'],
     [tagged('12e4567')],
     [tagged('!!str 6917808')],
-    [stream(ocp('HERE')).replace('HERE', '4.20'), '10:19 [manifest/not-a-string] YAML reads 4.20 as a number, not a string. Quote it: "4.20".'],
+    [
+      stream(ocp('HERE')).replace('HERE', '4.20'),
+      '10:19 [manifest/not-a-string] YAML reads 4.20 as a number, not a string. Quote it: "4.20".',
+    ],
     [stream(nodeClass({ imageversion: 'x' })), `6:3 ${misspelt('imageversion', 'imageVersion')}`],
     [stream(nodeClass({ imageFamily: 'Ubuntu', imageID: 'x', maxPods: 3, tags: { version: 'x' } }))],
-    [stream(nodeClass({ nodeImageVersion: 'x' })), '6:3 [manifest/unknown-field] "nodeImageVersion" has no effect here. Move it into spec.versions.'],
-    [stream(nodeClass({ versions: { channel: 'x' } })), '7:5 [manifest/unknown-field] "channel" is not a field here. Use only kubernetesVersion, nodeImageVersion.'],
+    [
+      stream(nodeClass({ nodeImageVersion: 'x' })),
+      '6:3 [manifest/unknown-field] "nodeImageVersion" has no effect here. Move it into spec.versions.',
+    ],
+    [
+      stream(nodeClass({ versions: { channel: 'x' } })),
+      '7:5 [manifest/unknown-field] "channel" is not a field here. Use only kubernetesVersion, nodeImageVersion.',
+    ],
     [manual({ mode: 'OCPVersion', ocp_version: '4.21.0' }), `10:7 ${misspelt('ocp_version', 'ocpVersion')}`],
     [stream(skew({ mode: 'Manual', manaul: {} })), `8:5 ${misspelt('manaul', 'manual')}`],
-    [stream(invocation(undefined, { annotations: { [`${TAG}s`]: 'a', 'example.com/expected-image-tag': 'a' } })), `7:5 ${misspelt(`${TAG}s`, TAG)}`],
-    [`${HEAD}spec:\n  imageVersion: latest\n  imageVersion: 202612.01.0\n`, '7:3 [manifest/duplicate-key] this key appears more than once, and only the last counts. Remove the others.'],
+    [
+      stream(invocation(undefined, { annotations: { [`${TAG}s`]: 'a', 'example.com/expected-image-tag': 'a' } })),
+      `7:5 ${misspelt(`${TAG}s`, TAG)}`,
+    ],
+    [
+      `${HEAD}spec:\n  imageVersion: latest\n  imageVersion: 202612.01.0\n`,
+      '7:3 [manifest/duplicate-key] this key appears more than once, and only the last counts. Remove the others.',
+    ],
   ]) {
     t.strictSame(await messages(text), expected);
   }
-  t.strictSame((await one(stream(skew({ mode: 'Automatic', automatic: { ocpVersion: '4.21.0' } })))).rules, ['deny boot-image/automatic-in-spec']);
+  t.strictSame((await one(stream(skew({ mode: 'Automatic', automatic: { ocpVersion: '4.21.0' } })))).rules, [
+    'deny boot-image/automatic-in-spec',
+  ]);
 });
 
 t.test('related objects come from the same input', async (t) => {
   const [job, stale, fresh] = [stream(invocation('new')), stream(clowdApp('shop:old')), stream(clowdApp('shop:new'))];
   const together = await one(`${job}---\n${stale}`);
-  t.match(together.findings, [{ rule: 'job-image/never-starts', message: 'job "migrate" runs "shop:old", not tag "new", so it would never start. Make the two agree.' }]);
+  t.match(together.findings, [
+    {
+      rule: 'job-image/never-starts',
+      message: 'job "migrate" runs "shop:old", not tag "new", so it would never start. Make the two agree.',
+    },
+  ]);
   t.equal(together.findings.length, 1);
   for (const [why, files, ...expected] of [
     ['another file may be updated later', { 'a.yaml': job, 'b.yaml': stale }, 'warn job-image/waiting'],
@@ -173,7 +250,10 @@ t.test('related objects come from the same input', async (t) => {
     ['ambiguous', { 'a.yaml': job, 'b.yaml': stale, 'c.yaml': stale }],
     ['another namespace', { 'a.yaml': `${job}---\n${stream(clowdApp('shop:old', { namespace: 'other' }))}` }],
     ['not found', { 'a.yaml': job }],
-    ['an export of one that has run', { 'a.yaml': `${stream(invocation('new', { uid: 'u', status: { jobMap: { a: 'Complete' } } }))}---\n${stale}` }],
+    [
+      'an export of one that has run',
+      { 'a.yaml': `${stream(invocation('new', { uid: 'u', status: { jobMap: { a: 'Complete' } } }))}---\n${stale}` },
+    ],
   ]) {
     t.strictSame((await check(files)).rules, expected, why);
   }
@@ -181,7 +261,8 @@ t.test('related objects come from the same input', async (t) => {
 
 t.test('check never loads Fastify or the Kubernetes client', async (t) => {
   const cwd = scratch({ 'a.yaml': BAD });
-  const loaded = async (...args) => (await run(process.execPath, [BIN, ...args], { cwd, env: { NODE_DEBUG: 'module,esm' } })).stderr;
+  const loaded = async (...args) =>
+    (await run(process.execPath, [BIN, ...args], { cwd, env: { NODE_DEBUG: 'module,esm' } })).stderr;
   t.notMatch(await loaded('check'), /node_modules\/(fastify|@kubernetes)/);
   t.match(await loaded('serve', '--config=missing'), /node_modules\/fastify/, 'this probe does see a load');
 });

@@ -38,7 +38,10 @@ t.test('text', async (t) => {
 t.test('SARIF', async (t) => {
   const schema = createRequire(import.meta.url)('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json');
   const validate = addFormats(new Ajv({ strict: false, unicodeRegExp: false })).compile(schema);
-  const [full, empty] = [JSON.parse(await print(messy, '--format=sarif')), JSON.parse(await print(clean, '--format=sarif'))];
+  const [full, empty] = [
+    JSON.parse(await print(messy, '--format=sarif')),
+    JSON.parse(await print(clean, '--format=sarif')),
+  ];
   for (const log of [full, empty]) t.ok(validate(log), 'valid', { errors: validate.errors });
   t.notOk(validate({ ...empty, runs: [{}] }), 'the schema can refuse');
   t.strictSame(empty.runs[0].results, []);
@@ -46,9 +49,15 @@ t.test('SARIF', async (t) => {
   const [{ results, tool, invocations }] = full.runs;
   t.equal(decodeURIComponent(results[0].locations[0].physicalLocation.artifactLocation.uri), ODD_FILE);
   t.equal(tool.driver.rules[results[1].ruleIndex].id, 'boot-image/out-of-skew');
-  t.match(results[1], { level: 'warning', locations: [{ physicalLocation: { region: { startLine: 10, startColumn: 19 } } }] });
+  t.match(results[1], {
+    level: 'warning',
+    locations: [{ physicalLocation: { region: { startLine: 10, startColumn: 19 } } }],
+  });
   t.notMatch(results[0].message.text, '[x](y)', 'a value is no link');
-  t.match(invocations[0], { executionSuccessful: false, toolExecutionNotifications: [{ level: 'error' }, { level: 'note' }] });
+  t.match(invocations[0], {
+    executionSuccessful: false,
+    toolExecutionNotifications: [{ level: 'error' }, { level: 'note' }],
+  });
 });
 
 t.test('JUnit', async (t) => {

@@ -4,7 +4,14 @@ import t from 'tap';
 import { toReview } from '../../dist/admission/decision.js';
 import { mutate } from '../../dist/admission/mutate.js';
 import { readReview } from '../../dist/admission/review.js';
-import { contextOf, defaultSettings, evaluate, formatFinding, predictBootImage, relatedNeeds } from '../../dist/index.js';
+import {
+  contextOf,
+  defaultSettings,
+  evaluate,
+  formatFinding,
+  predictBootImage,
+  relatedNeeds,
+} from '../../dist/index.js';
 import { NOW } from '../support/judge.js';
 import * as make from '../support/objects.js';
 
@@ -17,12 +24,24 @@ async function mutateOnce(object) {
 }
 
 const applied = { annotations: { [make.LAST_APPLIED]: '{"spec":{"imageVersion":"x"}}' } };
-const classStatus = { ...make.images('202611.10.0'), kubernetesVersion: '1.33.0', controlPlaneKubernetesVersion: '1.34.0', latestImageVersion: '202612.01.0', recentlyUsedVersions: [{ imageVersion: '202610.01.0', kubernetesVersion: '1.33.0' }] };
+const classStatus = {
+  ...make.images('202611.10.0'),
+  kubernetesVersion: '1.33.0',
+  controlPlaneKubernetesVersion: '1.34.0',
+  latestImageVersion: '202612.01.0',
+  recentlyUsedVersions: [{ imageVersion: '202610.01.0', kubernetesVersion: '1.33.0' }],
+};
 const objects = [
-  make.machineConfiguration({ ...make.ocp('4.10.0').spec, ...make.managed(make.manager('None')) }, { status: make.automaticStatus('4.10.0', { BootImageUpdateProgressing: 'False' }) }),
+  make.machineConfiguration(
+    { ...make.ocp('4.10.0').spec, ...make.managed(make.manager('None')) },
+    { status: make.automaticStatus('4.10.0', { BootImageUpdateProgressing: 'False' }) },
+  ),
   make.machineConfiguration({}, { status: make.automaticStatus() }),
   make.rhcos('411.86.202308081056-0'),
-  make.nodeClass({ imageVersion: '202601.01.0', versions: { kubernetesVersion: '1.33.0', nodeImageVersion: '202601.01.0' } }, { ...applied, status: classStatus }),
+  make.nodeClass(
+    { imageVersion: '202601.01.0', versions: { kubernetesVersion: '1.33.0', nodeImageVersion: '202601.01.0' } },
+    { ...applied, status: classStatus },
+  ),
   make.invocation('v1', { name: 'm-a634e3a', status: { jobMap: {} } }),
   make.invocation(undefined, { name: 'm-a634e3a', annotations: { a: 'b' } }),
 ];
@@ -33,11 +52,21 @@ const related = {
   nodeClaim: make.nodeClaim(make.imageId('202611.10.0')),
 };
 
-const pathsOf = (value) => Object.entries(value).flatMap(([key, child]) => [[key], ...(child && typeof child === 'object' ? pathsOf(child).map((path) => [key, ...path]) : [])]);
+const pathsOf = (value) =>
+  Object.entries(value).flatMap(([key, child]) => [
+    [key],
+    ...(child && typeof child === 'object' ? pathsOf(child).map((path) => [key, ...path]) : []),
+  ]);
 const anyValue = fc.oneof(
   fc.jsonValue({ maxDepth: 2, stringUnit: 'binary' }),
   fc.string({ unit: fc.constantFrom(...'0019.-v'), maxLength: 24 }),
-  fc.constantFrom('x'.repeat(100_000), `202601.01.${'9'.repeat(5000)}`, `1.${'9'.repeat(400)}.0`, '\u0000'.repeat(200), { toString: 1 }),
+  fc.constantFrom(
+    'x'.repeat(100_000),
+    `202601.01.${'9'.repeat(5000)}`,
+    `1.${'9'.repeat(400)}.0`,
+    '\u0000'.repeat(200),
+    { toString: 1 },
+  ),
 );
 
 /** A valid input with one to three fields, at any depth, replaced by any JSON. */
@@ -51,11 +80,21 @@ const damaged = (original) =>
   });
 
 t.test('any JSON in any field gives short one-line findings, and never throws', async (t) => {
-  const inputs = fc.constantFrom(...objects).chain((object) => fc.tuple(damaged(object), fc.option(damaged(object), { nil: undefined }), damaged(related), fc.boolean()));
+  const inputs = fc
+    .constantFrom(...objects)
+    .chain((object) =>
+      fc.tuple(damaged(object), fc.option(damaged(object), { nil: undefined }), damaged(related), fc.boolean()),
+    );
   let findings = 0;
   const property = fc.asyncProperty(inputs, async ([object, oldObject, others, isAudit]) => {
     const lookups = Object.fromEntries(Object.entries(others).map(([key, value]) => [key, make.found(value)]));
-    const evaluation = { object, oldObject, isAudit, now: NOW, related: { ...lookups, nodeClaims: make.found([others.nodeClaim]) } };
+    const evaluation = {
+      object,
+      oldObject,
+      isAudit,
+      now: NOW,
+      related: { ...lookups, nodeClaims: make.found([others.nodeClaim]) },
+    };
     const lines = evaluate(evaluation).map(formatFinding);
     findings += lines.length;
     relatedNeeds(evaluation);
@@ -69,7 +108,9 @@ t.test('any JSON in any field gives short one-line findings, and never throws', 
 
 t.test('a value nested 100,000 deep is a finding', async (t) => {
   const deep = () => make.pinned(JSON.parse('['.repeat(100_000) + ']'.repeat(100_000)));
-  t.match(evaluate({ object: deep(), oldObject: deep(), now: NOW }), [{ rule: 'node-image/version-format', level: 'deny' }]);
+  t.match(evaluate({ object: deep(), oldObject: deep(), now: NOW }), [
+    { rule: 'node-image/version-format', level: 'deny' },
+  ]);
 });
 
 t.test('rewriting an object unchanged is never denied', async (t) => {
@@ -84,7 +125,9 @@ t.test('a stamp applies, keeps its neighbours, and is not made twice', async (t)
   const key = fc.oneof(fc.stringMatching(/^[a-z~/.]{1,12}$/), fc.constant('clowder.redhat.com'));
   const annotations = fc.oneof(fc.constant(undefined), fc.constant(null), fc.dictionary(key, fc.string()));
   const property = fc.asyncProperty(hash, annotations, async (tag, existing) => {
-    const object = JSON.parse(JSON.stringify(make.invocation(undefined, { name: `migrate-${tag}`, annotations: existing })));
+    const object = JSON.parse(
+      JSON.stringify(make.invocation(undefined, { name: `migrate-${tag}`, annotations: existing })),
+    );
     const patch = JSON.parse(Buffer.from((await mutateOnce(object)).patch, 'base64'));
     const stamped = jsonPatch.applyPatch(object, patch, true, false).newDocument;
     const expected = { ...object, metadata: { ...object.metadata, annotations: { ...existing, [make.TAG]: tag } } };

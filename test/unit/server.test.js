@@ -5,7 +5,18 @@ import t from 'tap';
 import { defaultSettings } from '../../dist/index.js';
 import { createMetrics } from '../../dist/server/metrics.js';
 import { buildWebhook } from '../../dist/server/webhook.js';
-import { automaticStatus, invocation, machineConfiguration, managed, nodeClass, ocp, pinned, review, skew, TAG } from '../support/objects.js';
+import {
+  automaticStatus,
+  invocation,
+  machineConfiguration,
+  managed,
+  nodeClass,
+  ocp,
+  pinned,
+  review,
+  skew,
+  TAG,
+} from '../support/objects.js';
 import { BIN, launch, scratch, skewguard, until } from '../support/process.js';
 import { attach, request, serve } from '../support/server.js';
 import { certificateAuthority } from '../support/tls.js';
@@ -30,7 +41,11 @@ t.test('/validate gives every finding at once', async (t) => {
     },
   });
   t.strictSame(json.response.auditAnnotations, { deny: json.response.status.message, warn: json.response.warnings[0] });
-  t.strictSame(await server.admit('/validate', review(body.request.object, { dryRun: true })), json.response, 'the same on a dry run');
+  t.strictSame(
+    await server.admit('/validate', review(body.request.object, { dryRun: true })),
+    json.response,
+    'the same on a dry run',
+  );
 });
 
 t.test('an audit finding is recorded, not shown', async (t) => {
@@ -56,18 +71,29 @@ t.test('what is not ours is allowed untouched', async (t) => {
 t.test('/mutate', async (t) => {
   const job = invocation(undefined, { name: 'run-db-migrations-a634e3a' });
   const { patch, ...rest } = await server.admit('/mutate', review(job));
-  t.strictSame(JSON.parse(Buffer.from(patch, 'base64')), [{ op: 'add', path: '/metadata/annotations', value: { [TAG]: 'a634e3a' } }]);
+  t.strictSame(JSON.parse(Buffer.from(patch, 'base64')), [
+    { op: 'add', path: '/metadata/annotations', value: { [TAG]: 'a634e3a' } },
+  ]);
   t.strictSame(rest, {
     ...UNTOUCHED,
     patchType: 'JSONPatch',
-    warnings: [`[skewguard] the jobs will wait for image tag "a634e3a", taken from the name. To opt out, set the annotation ${TAG} to "".`],
+    warnings: [
+      `[skewguard] the jobs will wait for image tag "a634e3a", taken from the name. To opt out, set the annotation ${TAG} to "".`,
+    ],
     auditAnnotations: { 'stamped-tag': 'a634e3a' },
   });
   t.strictSame(await server.admit('/mutate', review(job, { oldObject: job })), UNTOUCHED, 'never on UPDATE');
-  t.match(await server.admit('/mutate', review(skew({ mode: 'Automatic' }))), { allowed: false, status: { code: 403 } });
+  t.match(await server.admit('/mutate', review(skew({ mode: 'Automatic' }))), {
+    allowed: false,
+    status: { code: 403 },
+  });
   t.strictSame(await server.admit('/mutate', review(ocp('4.10.0'))), UNTOUCHED, 'warnings are for /validate');
   const submitted = machineConfiguration(managed(), { status: automaticStatus() });
-  t.strictSame(await server.admit('/mutate', review(submitted, { oldObject: machineConfiguration() })), UNTOUCHED, 'a submitted status is ignored');
+  t.strictSame(
+    await server.admit('/mutate', review(submitted, { oldObject: machineConfiguration() })),
+    UNTOUCHED,
+    'a submitted status is ignored',
+  );
 });
 
 t.test('a bad body gets a 4xx that names the cause', async (t) => {
@@ -84,12 +110,20 @@ t.test('a bad body gets a 4xx that names the cause', async (t) => {
     [review(undefined), 400, 'request.object is nothing, not a map'],
     [good, 415, 'must be application/json', { 'content-type': 'text/plain' }],
     [padded(7 * 1024 * 1024 + 1), 413, 'over the limit of 7 MiB', { connection: 'keep-alive' }],
-    [padded(8 * 1024 * 1024), 413, 'over the limit of 7 MiB', { connection: 'keep-alive', 'transfer-encoding': 'chunked' }],
+    [
+      padded(8 * 1024 * 1024),
+      413,
+      'over the limit of 7 MiB',
+      { connection: 'keep-alive', 'transfer-encoding': 'chunked' },
+    ],
   ]) {
     t.match(await server.post('/validate', body, { headers }), { status, json: { message } }, message);
   }
   t.equal((await server.admit('/validate', padded(7 * 1024 * 1024))).allowed, false, 'exactly 7 MiB is judged');
-  const poisoned = JSON.stringify(good).replace('"spec":{', '"spec":{"__proto__":{"a":1},"constructor":{"prototype":{}},');
+  const poisoned = JSON.stringify(good).replace(
+    '"spec":{',
+    '"spec":{"__proto__":{"a":1},"constructor":{"prototype":{}},',
+  );
   t.equal((await server.admit('/validate', poisoned)).allowed, false, '__proto__ is no bypass');
 });
 
@@ -122,13 +156,18 @@ t.test('probes and metrics', async (t) => {
   ];
   const before = await Promise.all(series.map(server.metric));
   await server.admit('/validate', review(pinned('latest')));
-  t.strictSame(await Promise.all(series.map(server.metric)), before.map((value) => value + 1));
+  t.strictSame(
+    await Promise.all(series.map(server.metric)),
+    before.map((value) => value + 1),
+  );
   t.ok((await server.metric('skewguard_admission_errors_total{code="413"}')) > 0);
 });
 
 t.test('a rule that throws gives a 500, and the server goes on', async (t) => {
   // No input makes a real rule throw, so the setting that one reads does.
-  const nodeImage = Object.defineProperty({ ...defaultSettings.nodeImage }, 'supportWindowDays', { get: () => JSON.parse('secret') });
+  const nodeImage = Object.defineProperty({ ...defaultSettings.nodeImage }, 'supportWindowDays', {
+    get: () => JSON.parse('secret'),
+  });
   const authority = await certificateAuthority();
   const app = buildWebhook({
     environment: { settings: { ...defaultSettings, nodeImage }, now: () => new Date() },
@@ -140,13 +179,23 @@ t.test('a rule that throws gives a 500, and the server goes on', async (t) => {
   const url = await app.listen({ host: '127.0.0.1', port: 0 });
   t.teardown(() => app.close());
   const post = (object) => request(`${url}/validate`, { body: review(object), ca: authority.cert });
-  t.match(await post(nodeClass()), { status: 500, json: { message: /^skewguard failed to judge this request; see its log$/ } });
+  t.match(await post(nodeClass()), {
+    status: 500,
+    json: { message: /^skewguard failed to judge this request; see its log$/ },
+  });
   t.match(await post(ocp('4.21.0')), { status: 200 });
 });
 
 t.test('a bad start is one clear line', async (t) => {
   const [a, b, expired] = await Promise.all([{}, {}, { days: -1 }].map(server.authority.issue));
-  const cwd = scratch({ cert: a.cert, key: a.key, other: b.key, old: expired.cert, oldKey: expired.key, config: 'rulez: {}' });
+  const cwd = scratch({
+    cert: a.cert,
+    key: a.key,
+    other: b.key,
+    old: expired.cert,
+    oldKey: expired.key,
+    config: 'rulez: {}',
+  });
   const tls = (cert, key) => [`--tls-cert-file=${cert}`, `--tls-private-key-file=${key}`];
   for (const [args, line] of [
     [['--config=config'], 'config:1: rulez: unknown key. Did you mean rules?'],

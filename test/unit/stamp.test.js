@@ -8,7 +8,8 @@ import { scratch, skewguard } from '../support/process.js';
 
 const APP = stream(clowdApp('registry.example:5000/shop:6917808'));
 const LINE = `${TAG}: "6917808"`;
-const withMetadata = (metadata) => `${APP}--- # café\napiVersion: cloud.redhat.com/v1alpha1\nkind: ClowdJobInvocation\nspec: {appName: shop, jobs: [migrate]}\n${metadata}`;
+const withMetadata = (metadata) =>
+  `${APP}--- # café\napiVersion: cloud.redhat.com/v1alpha1\nkind: ClowdJobInvocation\nspec: {appName: shop, jobs: [migrate]}\n${metadata}`;
 const pipe = (input) => skewguard(['stamp', '-'], { input });
 // In these samples, « and » enclose what the stamp must add.
 const before = (sample) => sample.replace(/«[^»]*»/g, '');
@@ -35,21 +36,29 @@ t.test('only the annotation is added', async (t) => {
 });
 
 t.test('JSON stays JSON', async (t) => {
-  const list = (annotations) => ({ kind: 'List', apiVersion: 'v1', items: [{ kind: 'Secret' }, clowdApp('shop@sha256:abc'), invocation(undefined, { annotations })] });
+  const list = (annotations) => ({
+    kind: 'List',
+    apiVersion: 'v1',
+    items: [{ kind: 'Secret' }, clowdApp('shop@sha256:abc'), invocation(undefined, { annotations })],
+  });
   for (const [indent, annotations] of [[4], ['\t', { a: 'b' }], [0], [2, {}], [2, null]]) {
     const input = JSON.stringify(list(annotations), undefined, indent);
     const { stdout } = await pipe(input);
     t.strictSame(JSON.parse(stdout), list({ ...annotations, [TAG]: 'abc' }));
-    if (indent === 4) t.match(stdout, `{\n                "annotations": {\n                    "${TAG}": "abc"\n                },\n`);
+    if (indent === 4)
+      t.match(stdout, `{\n                "annotations": {\n                    "${TAG}": "abc"\n                },\n`);
   }
 });
 
 t.test('--write keeps the encoding and the mode, and a second run changes nothing', async (t) => {
   const sample = withMetadata(LAYOUTS['no annotations']);
-  const cwd = scratch(Object.fromEntries(Object.entries(encodings).map(([name, encode]) => [`${name}.yaml`, encode(before(sample))])));
+  const cwd = scratch(
+    Object.fromEntries(Object.entries(encodings).map(([name, encode]) => [`${name}.yaml`, encode(before(sample))])),
+  );
   chmodSync(join(cwd, 'CRLF.yaml'), 0o640);
   t.match(await skewguard(['stamp', '--write', '.'], { cwd }), { code: 0, stdout: /^$/ });
-  for (const [name, encode] of Object.entries(encodings)) t.ok(readFileSync(join(cwd, `${name}.yaml`)).equals(encode(after(sample))), name);
+  for (const [name, encode] of Object.entries(encodings))
+    t.ok(readFileSync(join(cwd, `${name}.yaml`)).equals(encode(after(sample))), name);
   const written = statSync(join(cwd, 'CRLF.yaml'));
   t.equal(written.mode & 0o777, 0o640);
   t.match(await skewguard(['stamp', '--write', '.'], { cwd }), { code: 0, stderr: /^$/ });
@@ -91,9 +100,15 @@ t.test('it says why it does not stamp, and passes the input through', async (t) 
     [stream(invocation(), clowdApp('registry.example:5000/shop')), 'the image "registry.example:5000/shop" has no tag'],
     [stream(two, clowdApp({ migrate: 'shop:a', seed: 'shop:b' })), 'its jobs\' images differ: "a" and "b"'],
     [stream(two, clowdApp('shop:a')), 'has no job "seed"'],
-    [stream(invocation('old'), clowdApp('shop:new')), 'its annotation "old" does not match the image "shop:new", and was left as it is'],
+    [
+      stream(invocation('old'), clowdApp('shop:new')),
+      'its annotation "old" does not match the image "shop:new", and was left as it is',
+    ],
     [stream(invocation(''), clowdApp('shop:new')), /^$/],
-    [withMetadata('x: &common {a: b}\nmetadata: {name: m, namespace: team, annotations: *common}\n'), 'shared through a YAML anchor'],
+    [
+      withMetadata('x: &common {a: b}\nmetadata: {name: m, namespace: team, annotations: *common}\n'),
+      'shared through a YAML anchor',
+    ],
   ]) {
     const { code, stdout, stderr } = await pipe(input);
     t.strictSame([code, stdout], [0, input]);
@@ -102,8 +117,14 @@ t.test('it says why it does not stamp, and passes the input through', async (t) 
 });
 
 t.test('several files become one stream, and bad input becomes none', async (t) => {
-  const cwd = scratch({ 'a.json': JSON.stringify(clowdApp('shop:v1')), 'b.yaml': stream(invocation()), 'c.yaml': 'kind: Secret' });
-  const documents = parseAllDocuments((await skewguard(['stamp', '.'], { cwd })).stdout).map((document) => document.toJS());
+  const cwd = scratch({
+    'a.json': JSON.stringify(clowdApp('shop:v1')),
+    'b.yaml': stream(invocation()),
+    'c.yaml': 'kind: Secret',
+  });
+  const documents = parseAllDocuments((await skewguard(['stamp', '.'], { cwd })).stdout).map((document) =>
+    document.toJS(),
+  );
   t.strictSame(documents, [clowdApp('shop:v1'), invocation('v1'), { kind: 'Secret' }]);
   t.match(await pipe(''), { code: 2, stdout: /^$/, stderr: 'holds no YAML or JSON documents' });
   t.match(await skewguard(['stamp', '--write', '-']), { code: 2, stderr: 'name the files' });

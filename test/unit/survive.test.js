@@ -13,18 +13,24 @@ import { keepSending, serve } from '../support/server.js';
 import { certificateAuthority, projectSecret } from '../support/tls.js';
 
 const BODY = JSON.stringify(review(pinned('latest')));
-const head = (length) => `POST /validate HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: ${length}\r\n\r\n`;
+const head = (length) =>
+  `POST /validate HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: ${length}\r\n\r\n`;
 
 /** Half of the requests reuse a connection, and half make a new one. */
 function traffic(server, options) {
   const agent = new https.Agent({ keepAlive: true });
   let sent = 0;
-  return keepSending(() => sleep(5).then(() => server.post('/validate', BODY, { ...(sent++ % 2 && { agent }), ...options })));
+  return keepSending(() =>
+    sleep(5).then(() => server.post('/validate', BODY, { ...(sent++ % 2 && { agent }), ...options })),
+  );
 }
 
 function assertNoneLost(t, results) {
   t.ok(results.length > 10, 'requests were sent throughout');
-  t.strictSame(results.filter(({ json }) => json?.response?.allowed !== false), []);
+  t.strictSame(
+    results.filter(({ json }) => json?.response?.allowed !== false),
+    [],
+  );
 }
 
 async function connect(server, written = '') {
@@ -47,7 +53,10 @@ t.test('a certificate swapped as kubelet does it', async (t) => {
   await until('the new certificate', async () => (await served()) === leaf.fingerprint256, 10_000);
   t.equal(await server.metric('skewguard_certificate_expiry_timestamp_seconds'), Date.parse(leaf.validTo) / 1000);
 
-  for (const [index, pair] of [{ cert: other.cert, key: next.key }, { cert: 'garbage', key: '' }].entries()) {
+  for (const [index, pair] of [
+    { cert: other.cert, key: next.key },
+    { cert: 'garbage', key: '' },
+  ].entries()) {
     projectSecret(server.secret, pair);
     await until('the refusal', async () => (await failures()) === index + 1);
     t.equal(await served(), leaf.fingerprint256, 'the last good one stays');
@@ -55,8 +64,14 @@ t.test('a certificate swapped as kubelet does it', async (t) => {
   projectSecret(server.secret, other);
   await until('the recovery', async () => (await served()) === new X509Certificate(other.cert).fingerprint256);
   t.equal(await failures(), 2, 'each bad pair is counted once');
-  t.match(server.log.filter(({ level }) => level === 'error'), [{ cause: 'does not match' }, { cause: 'is not a PEM certificate' }]);
-  await t.rejects(server.post('/validate', BODY, { minVersion: 'TLSv1', maxVersion: 'TLSv1.1', ciphers: 'DEFAULT@SECLEVEL=0' }), /alert protocol version/);
+  t.match(
+    server.log.filter(({ level }) => level === 'error'),
+    [{ cause: 'does not match' }, { cause: 'is not a PEM certificate' }],
+  );
+  await t.rejects(
+    server.post('/validate', BODY, { minVersion: 'TLSv1', maxVersion: 'TLSv1.1', ciphers: 'DEFAULT@SECLEVEL=0' }),
+    /alert protocol version/,
+  );
   t.equal((await server.post('/validate', BODY, { maxVersion: 'TLSv1.2' })).status, 200);
   assertNoneLost(t, await load.stop());
 });
@@ -120,7 +135,9 @@ t.test('many 7 MiB bodies at once are all answered', async (t) => {
   t.teardown(server.stop);
   const load = traffic(server);
   const large = Buffer.from(BODY.padEnd(7 * 1024 * 1024));
-  const abandoned = await Promise.all(Array.from({ length: 8 }, () => connect(server, head(large.length) + ' '.repeat(5_000_000))));
+  const abandoned = await Promise.all(
+    Array.from({ length: 8 }, () => connect(server, head(large.length) + ' '.repeat(5_000_000))),
+  );
   const answers = Promise.all(Array.from({ length: 24 }, () => server.post('/validate', large)));
   await sleep(200);
   for (const socket of abandoned) socket.destroy();

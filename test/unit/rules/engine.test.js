@@ -1,9 +1,20 @@
 import t from 'tap';
 import { relatedNeeds, withDefaults } from '../../../dist/index.js';
 import { judge, NOW, table } from '../../support/judge.js';
-import { invocation, LAST_APPLIED, machineConfiguration, managed, nodeClass, ocp, pinned, rhcos, skew } from '../../support/objects.js';
+import {
+  invocation,
+  LAST_APPLIED,
+  machineConfiguration,
+  managed,
+  nodeClass,
+  ocp,
+  pinned,
+  rhcos,
+  skew,
+} from '../../support/objects.js';
 
-const MALFORMED = '[node-image/version-format] spec.imageVersion: "latest" is not a node image version. Use YYYYMM.DD.patch, such as "202604.24.0", or remove the field to follow the latest image.';
+const MALFORMED =
+  '[node-image/version-format] spec.imageVersion: "latest" is not a node image version. Use YYYYMM.DD.patch, such as "202604.24.0", or remove the field to follow the latest image.';
 const rule = 'node-image/version-format';
 const latest = pinned('latest');
 const at = (level) => [latest, { settings: { rules: { [rule]: level } } }];
@@ -16,10 +27,27 @@ table(t, 'levels', [
   ['the same kind in another group', { ...latest, apiVersion: 'example.com/v1' }],
 ]);
 
-const except = (...changes) => [latest, { settings: { exceptions: changes.map((change) => ({ rule, name: 'default', reason: 'driver fix', expires: '2026-12-25', ...change })) } }];
+const except = (...changes) => [
+  latest,
+  {
+    settings: {
+      exceptions: changes.map((change) => ({
+        rule,
+        name: 'default',
+        reason: 'driver fix',
+        expires: '2026-12-25',
+        ...change,
+      })),
+    },
+  },
+];
 table(t, 'exceptions', [
   ['on its last day', except({})],
-  ['expired', except({ expires: '2026-12-24' }), `deny ${MALFORMED} Its exception ("driver fix") expired on 2026-12-24.`],
+  [
+    'expired',
+    except({ expires: '2026-12-24' }),
+    `deny ${MALFORMED} Its exception ("driver fix") expired on 2026-12-24.`,
+  ],
   ['renewed', except({ expires: '2026-01-01' }, { expires: '2027-01-01' })],
   ['another name', except({ name: 'gpu' }), `deny ${MALFORMED}`],
   ['another namespace', except({ namespace: 'team' }), `deny ${MALFORMED}`],
@@ -28,23 +56,43 @@ table(t, 'exceptions', [
 ]);
 
 table(t, 'on UPDATE', [
-  ['an old mistake only warns', [pinned('latest', { labels: { a: 'b' } }), { oldObject: latest }], `warn ${MALFORMED} Not denied, since it was so before this change.`],
+  [
+    'an old mistake only warns',
+    [pinned('latest', { labels: { a: 'b' } }), { oldObject: latest }],
+    `warn ${MALFORMED} Not denied, since it was so before this change.`,
+  ],
   ['another bad value is denied', [latest, { oldObject: pinned('newest') }], `deny ${MALFORMED}`],
-  ['also during deletion', [pinned('latest', { deletionTimestamp: NOW.toISOString() }), { oldObject: nodeClass() }], `deny ${MALFORMED}`],
+  [
+    'also during deletion',
+    [pinned('latest', { deletionTimestamp: NOW.toISOString() }), { oldObject: nodeClass() }],
+    `deny ${MALFORMED}`,
+  ],
 ]);
 
 t.test('an aged pin never blocks the removal of a finalizer', async (t) => {
   const settings = { rules: { 'node-image/support-window': 'deny' } };
   t.match(judge(pinned('202501.01.0'), { settings }), [/^deny /]);
-  t.match(judge(pinned('202501.01.0'), { settings, oldObject: pinned('202501.01.0', { finalizers: ['x'] }) }), [/^warn /]);
+  t.match(judge(pinned('202501.01.0'), { settings, oldObject: pinned('202501.01.0', { finalizers: ['x'] }) }), [
+    /^warn /,
+  ]);
 });
 
-const applied = (spec) => ({ annotations: { [LAST_APPLIED]: typeof spec === 'string' ? spec : JSON.stringify({ spec }) } });
-const dropped = (field) => `warn [cluster/field-dropped] ${field}: this was applied, but the cluster's CRD dropped it, so it has no effect. Remove it until the CRD has the field.`;
-const removedByPatch = [nodeClass({}, applied({ imageVersion: '202612.01.0' })), { oldObject: pinned('202612.01.0'), settings: { rules: { 'node-image/replaces-nodes': 'off' } } }];
+const applied = (spec) => ({
+  annotations: { [LAST_APPLIED]: typeof spec === 'string' ? spec : JSON.stringify({ spec }) },
+});
+const dropped = (field) =>
+  `warn [cluster/field-dropped] ${field}: this was applied, but the cluster's CRD dropped it, so it has no effect. Remove it until the CRD has the field.`;
+const removedByPatch = [
+  nodeClass({}, applied({ imageVersion: '202612.01.0' })),
+  { oldObject: pinned('202612.01.0'), settings: { rules: { 'node-image/replaces-nodes': 'off' } } },
+];
 table(t, 'cluster/field-dropped', [
   ['imageVersion', nodeClass({}, applied({ imageVersion: '202612.01.0' })), dropped('spec.imageVersion')],
-  ['nodeImageVersion', nodeClass({}, applied({ versions: { nodeImageVersion: 'x' } })), dropped('spec.versions.nodeImageVersion')],
+  [
+    'nodeImageVersion',
+    nodeClass({}, applied({ versions: { nodeImageVersion: 'x' } })),
+    dropped('spec.versions.nodeImageVersion'),
+  ],
   ['the skew setting', machineConfiguration({}, applied(ocp('4.21.0').spec)), dropped('spec.bootImageSkewEnforcement')],
   ['kept', pinned('202612.01.0', applied({ imageVersion: '202612.01.0' }))],
   ['removed on purpose', removedByPatch],
@@ -52,7 +100,8 @@ table(t, 'cluster/field-dropped', [
 ]);
 
 t.test('only what a verdict needs is fetched', async (t) => {
-  const needs = (object, { settings, ...rest } = {}) => relatedNeeds({ object, now: NOW, settings: withDefaults(settings), ...rest }).keys;
+  const needs = (object, { settings, ...rest } = {}) =>
+    relatedNeeds({ object, now: NOW, settings: withDefaults(settings), ...rest }).keys;
   t.strictSame(needs(skew({ mode: 'None' })), []);
   t.strictSame(needs(rhcos('9.6.20251023-0')), []);
   t.strictSame(needs(ocp('4.21.0')), ['clusterVersion']);

@@ -6,18 +6,35 @@ import { clowdApp, found, invocation, TAG } from '../../support/objects.js';
 const FIELD = `metadata.annotations[${TAG}]`;
 const against = (object, jobs, options) => [object, { related: { clowdApp: found(clowdApp(jobs)) }, ...options }];
 
-const format = (shown, fix) => `deny [job-image/tag-format] ${FIELD}: ${shown} is not an image tag, so the jobs would wait for ever. ${fix}`;
+const format = (shown, fix) =>
+  `deny [job-image/tag-format] ${FIELD}: ${shown} is not an image tag, so the jobs would wait for ever. ${fix}`;
 table(t, 'tag-format', [
   ['a tag', invocation('v1.2_3-rc')],
   ['empty', invocation('')],
   ['a tag with a digest', invocation('v1@sha256:abc')],
-  ['a variable', invocation('${IMAGE_TAG}'), format('"${IMAGE_TAG}"', 'A variable was never substituted; give it a value before applying.')],
-  ['a reference', invocation('registry.example/shop:a634e3a'), format('"registry.example/shop:a634e3a"', 'It is a whole image reference; keep only "a634e3a".')],
+  [
+    'a variable',
+    invocation('${IMAGE_TAG}'),
+    format('"${IMAGE_TAG}"', 'A variable was never substituted; give it a value before applying.'),
+  ],
+  [
+    'a reference',
+    invocation('registry.example/shop:a634e3a'),
+    format('"registry.example/shop:a634e3a"', 'It is a whole image reference; keep only "a634e3a".'),
+  ],
   ['a digest', invocation('sha256:abc'), format('"sha256:abc"', 'Drop "sha256:", and keep only the hex digits.')],
   ['a line break', invocation('a634e3a\n'), format('"a634e3a\\n"', 'Remove the white space.')],
-  ['a terminal escape', invocation('\u009b2J'), format('"\\u009b2J"', 'Use at most 128 letters, digits, "_", "." and "-", not starting with "." or "-".')],
+  [
+    'a terminal escape',
+    invocation('\u009b2J'),
+    format('"\\u009b2J"', 'Use at most 128 letters, digits, "_", "." and "-", not starting with "." or "-".'),
+  ],
   ['a number', invocation(6917808), format('the number 6917808', 'Make it a string.')],
-  ['annotations of the wrong type', invocation(undefined, { annotations: [] }), 'deny [job-image/tag-format] metadata.annotations: this is a list. Make it a map.'],
+  [
+    'annotations of the wrong type',
+    invocation(undefined, { annotations: [] }),
+    'deny [job-image/tag-format] metadata.annotations: this is a list. Make it a map.',
+  ],
 ]);
 
 const waiting = `warn [job-image/waiting] ${FIELD}:`;
@@ -26,29 +43,62 @@ const behind = `${waiting} job "migrate" runs "shop:old", not tag "new", so it w
 table(t, 'waiting', [
   ['a match', against(invocation('new'), 'shop:new')],
   ['not yet', against(invocation('new'), 'shop:old'), behind],
-  ['a suffix is no match', against(invocation('1'), 'shop:v1'), `${waiting} job "migrate" runs "shop:v1", not tag "1", so it waits. Update the ClowdApp, or remove the annotation.`],
+  [
+    'a suffix is no match',
+    against(invocation('1'), 'shop:v1'),
+    `${waiting} job "migrate" runs "shop:v1", not tag "1", so it waits. Update the ClowdApp, or remove the annotation.`,
+  ],
   ["a digest's hex", against(invocation('abc'), 'shop@sha256:abc')],
-  ['a tag against a digest', against(invocation('v1'), 'shop:v1@sha256:abc'), `${waiting} job "migrate" runs the digest "shop:v1@sha256:abc", which the tag "v1" cannot match, so it waits. Expect the digest's hex, or remove the annotation.`],
-  ['no ClowdApp', [invocation('new'), { related: { clowdApp: { state: 'absent' } } }], `${waiting} ClowdApp "shop" does not exist, so the jobs wait. Apply it, or correct spec.appName.`],
+  [
+    'a tag against a digest',
+    against(invocation('v1'), 'shop:v1@sha256:abc'),
+    `${waiting} job "migrate" runs the digest "shop:v1@sha256:abc", which the tag "v1" cannot match, so it waits. Expect the digest's hex, or remove the annotation.`,
+  ],
+  [
+    'no ClowdApp',
+    [invocation('new'), { related: { clowdApp: { state: 'absent' } } }],
+    `${waiting} ClowdApp "shop" does not exist, so the jobs wait. Apply it, or correct spec.appName.`,
+  ],
   ['an unknown ClowdApp', [invocation('new'), { related: { clowdApp: { state: 'unknown' } } }]],
   ['an empty tag', against(invocation(''), 'shop:old')],
   ['disabled', against(invocation('new', { spec: { disabled: true } }), 'shop:old')],
   ['has run', against(invocation('new', ran), 'shop:old', { isAudit: true })],
-  ['completed is not run', against(invocation('new', { status: { completed: true, jobMap: {} } }), 'shop:old', { isAudit: true }), behind],
+  [
+    'completed is not run',
+    against(invocation('new', { status: { completed: true, jobMap: {} } }), 'shop:old', { isAudit: true }),
+    behind,
+  ],
 ]);
 
 const withDisabled = clowdApp('shop:v1');
 withDisabled.spec.jobs[0].disabled = true;
 table(t, 'unknown-job', [
-  ['missing, and not also waiting', against(invocation('v2', { spec: { jobs: ['a', 'b', 'c', 'd', 'e'] } }), 'shop:v1'), 'warn [job-image/unknown-job] spec.jobs[0]: ClowdApp "shop" has no job "a", "b", "c" and 2 more. Correct the name, or add the job there.'],
-  ['disabled', [invocation(), { related: { clowdApp: found(withDisabled) } }], 'warn [job-image/unknown-job] spec.jobs[0]: ClowdApp "shop" has disabled job "migrate". Enable it there, or remove it here.'],
-  ['the wrong type', invocation(undefined, { spec: { jobs: 'migrate' } }), 'warn [job-image/unknown-job] spec.jobs: this is "migrate". Make it a list.'],
+  [
+    'missing, and not also waiting',
+    against(invocation('v2', { spec: { jobs: ['a', 'b', 'c', 'd', 'e'] } }), 'shop:v1'),
+    'warn [job-image/unknown-job] spec.jobs[0]: ClowdApp "shop" has no job "a", "b", "c" and 2 more. Correct the name, or add the job there.',
+  ],
+  [
+    'disabled',
+    [invocation(), { related: { clowdApp: found(withDisabled) } }],
+    'warn [job-image/unknown-job] spec.jobs[0]: ClowdApp "shop" has disabled job "migrate". Enable it there, or remove it here.',
+  ],
+  [
+    'the wrong type',
+    invocation(undefined, { spec: { jobs: 'migrate' } }),
+    'warn [job-image/unknown-job] spec.jobs: this is "migrate". Make it a list.',
+  ],
 ]);
 
-const again = (field) => `warn [job-image/already-ran] ${field}: this invocation has run, and will not run again. Create one with a new name.`;
+const again = (field) =>
+  `warn [job-image/already-ran] ${field}: this invocation has run, and will not run again. Create one with a new name.`;
 table(t, 'already-ran', [
   ['a new tag', [invocation('v2'), { oldObject: invocation('v1', ran) }], again(FIELD)],
-  ['new jobs', [invocation('v1', { spec: { jobs: ['seed'] } }), { oldObject: invocation('v1', ran) }], again('spec.jobs')],
+  [
+    'new jobs',
+    [invocation('v1', { spec: { jobs: ['seed'] } }), { oldObject: invocation('v1', ran) }],
+    again('spec.jobs'),
+  ],
   ['a label', [invocation('v1', { labels: { a: 'b' } }), { oldObject: invocation('v1', ran) }]],
   ['before it has run', [invocation('v2'), { oldObject: invocation('v1') }]],
 ]);
@@ -104,7 +154,8 @@ t.test('the live ClowdApp only vetoes', async (t) => {
 });
 
 t.test('a label is the tag', async (t) => {
-  const fromLabel = (value, app) => stampOf({ name: 'm-a634e3a', labels: { release: value } }, app, { tagLabel: 'release' });
+  const fromLabel = (value, app) =>
+    stampOf({ name: 'm-a634e3a', labels: { release: value } }, app, { tagLabel: 'release' });
   t.equal(fromLabel('v2.0'), 'v2.0');
   t.equal(fromLabel('v2.0', 'shop:v1.0'), 'v2.0');
   t.equal(fromLabel('v2.0', { state: 'absent' }), 'v2.0');

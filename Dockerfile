@@ -1,0 +1,24 @@
+# Any image with Node 24, npm and a shell.
+ARG BASE_IMAGE=node:24-bookworm-slim
+
+FROM ${BASE_IMAGE} AS build
+WORKDIR /app
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts
+COPY tsconfig.json ./
+COPY scripts/bundle.js scripts/
+COPY src src
+RUN npm run build && npm ci --omit=dev --ignore-scripts
+
+FROM ${BASE_IMAGE}
+ENV NODE_ENV=production
+WORKDIR /app
+COPY --from=build /app/package.json ./
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/dist dist
+# Numeric, so that runAsNonRoot can verify it. Any other uid works too, since nothing is written.
+USER 65532:65532
+EXPOSE 8443 8080
+# No shell and no npm in between, so that SIGTERM reaches the server.
+ENTRYPOINT ["node", "/app/dist/bin/skewguard.js"]
+CMD ["--help"]
