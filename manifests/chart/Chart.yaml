@@ -4,5 +4,5 @@ description: An admission webhook against boot image, node image and job image s
 type: application
 version: 0.1.0
 appVersion: 0.1.0
-# matchConditions are on by default from 1.28.
-kubeVersion: '>=1.28.0-0'
+# The match conditions use CEL's optional types.
+kubeVersion: '>=1.29.0-0'

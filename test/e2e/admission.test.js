@@ -1,8 +1,10 @@
 import t from 'tap';
 import { crds } from '../support/crds.js';
+import { codeBlocks, readPage, sectionOf } from '../support/docs.js';
+import { stream } from '../support/files.js';
 import { guardedCluster, said } from '../support/install.js';
 import * as make from '../support/objects.js';
-import { until } from '../support/process.js';
+import { run, scratch, until } from '../support/process.js';
 
 const { cluster, server } = await guardedCluster(t);
 await cluster.store(make.clowdApp('shop:b71f00c'));
@@ -54,6 +56,19 @@ t.test('generateName is stamped, and removing the annotation releases the job', 
   t.equal(created.metadata.annotations[make.TAG], 'a634e3a');
   await cluster.admin(['annotate', '--namespace=team', 'clowdjobinvocation', created.metadata.name, `${make.TAG}-`]);
   t.equal((await cluster.get(created)).metadata.annotations, undefined);
+});
+
+t.test('the recipe for a server-side dry run', async (t) => {
+  const [recipe] = codeBlocks(sectionOf(readPage('docs/gitops.md'), 'A server-side dry run'), 'sh');
+  for (const [imageVersion, code] of [
+    [make.releasedDaysAgo(1), 0],
+    [make.releasedDaysAgo(100), 1],
+    ['latest', 1],
+  ]) {
+    const cwd = scratch({ 'clusters/prod/pools/default.yaml': stream(make.pinned(imageVersion)) });
+    const env = { KUBECONFIG: cluster.kubeconfig, KUBECACHEDIR: cwd };
+    t.equal((await run('sh', ['-c', recipe], { cwd, env })).code, code, imageVersion);
+  }
 });
 
 t.test('leaving Automatic takes the two steps that the message gives', async (t) => {
