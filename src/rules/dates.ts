@@ -7,8 +7,10 @@ export function parseDay(text: string): Date | undefined {
   return !Number.isNaN(date.getTime()) && formatDay(date) === text ? date : undefined;
 }
 
+/** YYYY-MM-DD in UTC. `toISOString` would cost more than most rules do. */
 export function formatDay(date: Date): string {
-  return date.toISOString().slice(0, 10);
+  const pad = (part: number, width: number): string => String(part).padStart(width, '0');
+  return `${pad(date.getUTCFullYear(), 4)}-${pad(date.getUTCMonth() + 1, 2)}-${pad(date.getUTCDate(), 2)}`;
 }
 
 /** Whole UTC days, negative if `to` is earlier. */

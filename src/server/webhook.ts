@@ -8,6 +8,7 @@ import { validate } from '../admission/validate.js';
 import { BodyBudget, FREE_BYTES } from './body-budget.js';
 import type { Metrics } from './metrics.js';
 import { recordDecision } from './record.js';
+import { endOfTurn } from './turn.js';
 
 // An object may be 3 MiB, and an UPDATE carries two.
 const BODY_LIMIT = 7 * 1024 * 1024;
@@ -56,6 +57,7 @@ export function buildWebhook(options: WebhookOptions): FastifyInstance<Server> {
 
   for (const [webhook, decide] of Object.entries({ validate, mutate })) {
     app.post(`/${webhook}`, async ({ body }, reply) => {
+      await endOfTurn();
       const started = performance.now();
       const request = readReview(body);
       const decision = request.write ? await decide(request.write, environment) : ALLOWED;

@@ -1,9 +1,10 @@
-import { at, listAt, sameValue, stringAt } from '../fields.js';
+import { at, listAt, sameValue } from '../fields.js';
 import type { KubeObject, RuleContext } from '../types.js';
 import { clusterVersionsOf, platformOf, updatesByDefault } from './platform.js';
 import {
   type BootImageVersion,
   declaredVersion,
+  fits,
   isMachineSetsManager,
   MACHINE_MANAGERS,
   MANAGED_BOOT_IMAGES,
@@ -52,8 +53,8 @@ function fromStoredStatus(status: unknown): EffectiveStatus | undefined {
   const recorded = at(status, ['bootImageSkewEnforcementStatus', mode.toLowerCase()]);
   // Where both are recorded, the operator compares the OCP version, which is listed first.
   const [version] = VERSION_FIELDS.flatMap((field) => {
-    const text = stringAt(recorded, [field.key]);
-    return text !== undefined && field.parse(text) ? [{ field, text }] : [];
+    const text = at(recorded, [field.key]);
+    return fits(field, text) ? [{ field, text }] : [];
   });
   return { mode, version, source: 'stored status' };
 }

@@ -1,6 +1,6 @@
 import { at } from '../fields.js';
 import type { KubeObject, Path } from '../types.js';
-import { parseOcpVersion, parseRhcosVersion } from './versions.js';
+import { OCP_FORMAT, RHCOS_FORMAT } from './versions.js';
 
 export const SKEW: Path = ['spec', 'bootImageSkewEnforcement'];
 export const MODE: Path = [...SKEW, 'mode'];
@@ -15,7 +15,7 @@ export interface VersionField {
   readonly mode: string;
   readonly key: 'ocpVersion' | 'rhcosVersion';
   readonly path: Path;
-  readonly parse: (text: unknown) => object | undefined;
+  readonly format: RegExp;
   readonly example: string;
 }
 
@@ -23,7 +23,7 @@ export const OCP_FIELD: VersionField = {
   mode: 'OCPVersion',
   key: 'ocpVersion',
   path: [...MANUAL, 'ocpVersion'],
-  parse: parseOcpVersion,
+  format: OCP_FORMAT,
   example: '4.21.2',
 };
 
@@ -31,7 +31,7 @@ export const RHCOS_FIELD: VersionField = {
   mode: 'RHCOSVersion',
   key: 'rhcosVersion',
   path: [...MANUAL, 'rhcosVersion'],
-  parse: parseRhcosVersion,
+  format: RHCOS_FORMAT,
   example: '9.6.20251023-0',
 };
 
@@ -40,6 +40,10 @@ export const VERSION_FIELDS: readonly VersionField[] = [OCP_FIELD, RHCOS_FIELD];
 export interface BootImageVersion {
   readonly field: VersionField;
   readonly text: string;
+}
+
+export function fits(field: VersionField, value: unknown): value is string {
+  return typeof value === 'string' && field.format.test(value);
 }
 
 /** The `manual` block, unless the mode rules it out: what is inside then no longer matters. */
@@ -62,7 +66,7 @@ export function declaredVersion(object: KubeObject): BootImageVersion | undefine
   const field = at(object, MODE) === 'Manual' ? chosenField(object) : undefined;
   if (!field || at(object, otherField(field).path) !== undefined) return undefined;
   const text = at(object, field.path);
-  return typeof text === 'string' && field.parse(text) ? { field, text } : undefined;
+  return fits(field, text) ? { field, text } : undefined;
 }
 
 export function isMachineSetsManager(manager: unknown): boolean {

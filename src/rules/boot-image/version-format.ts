@@ -2,7 +2,7 @@
 import { at } from '../fields.js';
 import { show } from '../text.js';
 import type { Rule } from '../types.js';
-import { chosenField, manualBlock, otherField, VERSION_FIELDS, type VersionField } from './spec.js';
+import { chosenField, fits, manualBlock, otherField, VERSION_FIELDS, type VersionField } from './spec.js';
 
 const FORMS = {
   ocpVersion: 'x.y.z in at most 10 characters',
@@ -22,13 +22,13 @@ export const versionFormat: Rule = {
     const chosen = chosenField(object);
     return (chosen ? [chosen] : VERSION_FIELDS).flatMap((field) => {
       const value = at(object, field.path);
-      return value === undefined || field.parse(value) ? [] : [{ path: field.path, message: explain(field, value) }];
+      return value === undefined || fits(field, value) ? [] : [{ path: field.path, message: explain(field, value) }];
     });
   },
 };
 
 function explain(field: VersionField, value: unknown): string {
   const other = otherField(field);
-  if (other.parse(value)) return `${show(value)} belongs in ${other.key}. Move it there, and set mode ${other.mode}.`;
+  if (fits(other, value)) return `${show(value)} belongs in ${other.key}. Move it there, and set mode ${other.mode}.`;
   return `${show(value)} is not ${FORMS[field.key]}. Write it like "${field.example}".`;
 }
