@@ -3,19 +3,13 @@ import { join, normalize } from 'node:path';
 import { stream } from '../test/support/files.js';
 import { BIN, must, run, scratch } from '../test/support/process.js';
 import { guardedObject, repositoryFiles } from './inputs/repository.js';
-import { alternate, show, target, timed } from './measure.js';
+import { alternate, measureCommand, show, target, timed } from './measure.js';
 import { POLICY } from './servers.js';
 
 const skewguard = [process.execPath, BIN, 'check', '--format=json', '.'];
 const conftest = ['conftest', 'test', `--policy=${POLICY}`, '--output=json', '.'];
 
-/** GNU time gives the peak RSS, in KiB. */
-const side = (command, cwd) => async () => {
-  let result;
-  const { ms } = await timed(async () => (result = await run('time', ['--format=%M', ...command], { cwd })));
-  assert.ok(result.code <= 1, result.stderr);
-  return { ms, 'peak MB': (Number(result.stderr.trim().split('\n').at(-1)) * 1024) / 1e6 };
-};
+const side = (command, cwd) => () => measureCommand(command, cwd);
 
 async function assertSameVerdicts(cwd) {
   const output = async ([command, ...args]) => JSON.parse((await run(command, args, { cwd })).stdout);

@@ -1,4 +1,6 @@
+import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
+import { run } from '../test/support/process.js';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
@@ -21,6 +23,14 @@ export async function timed(action) {
   const started = performance.now();
   await action();
   return { ms: performance.now() - started };
+}
+
+/** GNU time gives the peak RSS, in KiB. Exit code 1 only means findings. */
+export async function measureCommand(command, cwd) {
+  let result;
+  const { ms } = await timed(async () => (result = await run('time', ['--format=%M', ...command], { cwd })));
+  assert.ok(result.code <= 1, result.stderr);
+  return { ms, 'peak MB': (Number(result.stderr.trim().split('\n').at(-1)) * 1024) / 1e6 };
 }
 
 /** In millions of bytes. Linux only. */

@@ -6,8 +6,8 @@ import { startCluster, urlOf } from '../test/support/cluster.js';
 import { crds } from '../test/support/crds.js';
 import { installRbac } from '../test/support/install.js';
 import { clowdApp, clusterVersion, infrastructure, invocation, review } from '../test/support/objects.js';
-import { ROOT, until } from '../test/support/process.js';
-import { median, memoryOf, show, target } from './measure.js';
+import { BIN, ROOT, until } from '../test/support/process.js';
+import { measureCommand, median, memoryOf, show, target } from './measure.js';
 import { load, startSkewguard } from './servers.js';
 
 const { resources } = parse(readFileSync(join(ROOT, 'manifests/chart/values.yaml'), 'utf8'));
@@ -63,6 +63,12 @@ async function sweeps(kubeconfig) {
   await server.stop();
 }
 
+async function auditCommand(kubeconfig) {
+  const audit = await measureCommand([process.execPath, BIN, 'audit', `--kubeconfig=${kubeconfig}`]);
+  show('The audit command on them', { audit });
+  target('peak RSS, MB', audit['peak MB'], { atMost: 200 });
+}
+
 async function largeBodies(kubeconfig) {
   const around = (filler) =>
     Buffer.from(
@@ -109,6 +115,7 @@ export default async function memory() {
   await storeWaitingInvocations(cluster, 10_000);
   await largeBodies(kubeconfig);
   await sweeps(kubeconfig);
+  await auditCommand(kubeconfig);
   const connected = await startSkewguard(`--kubeconfig=${kubeconfig}`);
   await millionReviews('Memory with that cluster, and a sweep every 60 s', connected, 200);
   await connected.stop();

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { ocp, review, skew } from '../test/support/objects.js';
+import { ocp, review, rhcos, skew } from '../test/support/objects.js';
 import { must } from '../test/support/process.js';
 import { guardedObject } from './inputs/repository.js';
 import { alternate, show, target } from './measure.js';
@@ -20,7 +20,10 @@ export default async function webhook() {
   assert.deepEqual(await verdict(servers.skewguard, measured), { allowed: true, warnings: 1 });
   const objects = [
     skew({ mode: 'Automatic' }),
-    ocp('4.10.0'),
+    skew({ mode: 'None' }),
+    skew({ ...ocp('4.21.0').spec.bootImageSkewEnforcement, mode: 'None' }),
+    ...['4.10.0', '4.21.0', '4.2100000.0'].map((version) => ocp(version)),
+    ...['411.86.202308081056-0', '9.6.20251023-0', '9.6.29991023-0'].map((version) => rhcos(version)),
     ...Array.from({ length: 30 }, (_, index) => guardedObject(index)),
   ];
   for (const body of [measured, ...objects.map((object) => review(object))]) {

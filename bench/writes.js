@@ -89,7 +89,7 @@ export default async function writes() {
   const result = await alternate(1001, sides);
   assert.match(
     await webhooks['skewguard-reading-clowdapp'].metrics(),
-    /related_reads_total\{kind="ClowdApp",result="found"\} 1301\n/,
+    /related_reads_total\{kind="ClowdApp",result="found"\} 1302\n/,
   );
   for (const row of Object.values(result)) row.ratio = row.ms / result['no-admission'].ms;
   show('A dry-run write of a ClowdJobInvocation on a real API server', result);

@@ -54,7 +54,7 @@ resources:
     cpu: 50m
     memory: 192Mi
   limits:
-    memory: 512Mi
+    memory: 768Mi
 
 priorityClassName: system-cluster-critical
 nodeSelector:

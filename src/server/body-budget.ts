@@ -3,9 +3,13 @@ import { type Readable, Transform } from 'node:stream';
 /** A body this small is never held back, so ordinary reviews cannot be starved by large ones. */
 export const FREE_BYTES: number = 128 * 1024;
 
+// Parsed, the three bytes `{},` take 64.
+const BYTES_PER_VALUE = 32;
+const [OPEN_MAP, OPEN_LIST, COMMA] = Buffer.from('{[,');
+
 /**
- * Bounds the memory of large request bodies. It counts the bytes that have arrived, not those promised, so
- * a slow sender holds little. Past the budget, bodies go on one at a time and TCP holds back the rest.
+ * Bounds the memory of large request bodies. It counts what has arrived, not what was promised, so a slow
+ * sender holds little. Past the budget, bodies go on one at a time and TCP holds back the rest.
  */
 export class BodyBudget {
   readonly #limit: number;
@@ -20,12 +24,15 @@ export class BodyBudget {
   /** Call `release` once the request is over, however it ended. */
   meter(source: Readable): { readonly stream: Readable; readonly release: () => void } {
     let size = 0;
+    let charged = 0;
     let isReleased = false;
     const stream: Transform = new Transform({
       transform: (chunk: Buffer, _encoding, done) => {
         if (isReleased) return;
         size += chunk.length;
-        this.#held += chunk.length;
+        const cost = costOnceParsed(chunk);
+        charged += cost;
+        this.#held += cost;
         const pass = (): void => {
           done(null, chunk);
         };
@@ -38,7 +45,7 @@ export class BodyBudget {
       stream,
       release: () => {
         isReleased = true;
-        this.#held -= size;
+        this.#held -= charged;
         this.#queue.delete(stream);
         source.unpipe(stream).resume();
         this.#wake();
@@ -62,6 +69,16 @@ export class BodyBudget {
       pass();
     }
   }
+}
+
+/** An estimate, which errs high: punctuation inside a string counts too. */
+function costOnceParsed(chunk: Buffer): number {
+  let values = 0;
+  for (let index = 0; index < chunk.length; index++) {
+    const byte = chunk[index];
+    if (byte === OPEN_MAP || byte === OPEN_LIST || byte === COMMA) values++;
+  }
+  return chunk.length + values * BYTES_PER_VALUE;
 }
 
 function nothing(): void {

@@ -47,17 +47,13 @@ export function buildWebhook(options: WebhookOptions): FastifyInstance<Server> {
     requestTimeout: timeouts.requestMs,
     keepAliveTimeout: timeouts.idleMs,
     return503OnClosing: false,
-    // A 400 for such a key would be a bypass under `failurePolicy: Ignore`. Nothing here merges objects.
-    onProtoPoisoning: 'ignore',
-    onConstructorPoisoning: 'ignore',
   });
   app.server.headersTimeout = timeouts.headersMs;
-  app.removeContentTypeParser('text/plain');
+  acceptOnlyJson(app);
   meterLargeBodies(app);
 
   for (const [webhook, decide] of Object.entries({ validate, mutate })) {
     app.post(`/${webhook}`, async ({ body }, reply) => {
-      await endOfTurn();
       const started = performance.now();
       const request = readReview(body);
       const decision = request.write ? await decide(request.write, environment) : ALLOWED;
@@ -78,6 +74,15 @@ export function buildWebhook(options: WebhookOptions): FastifyInstance<Server> {
     return reply.code(code).send({ message });
   });
   return app;
+}
+
+function acceptOnlyJson(app: FastifyInstance<Server>): void {
+  // A 400 for a `__proto__` or `constructor` key would be a bypass under `failurePolicy: Ignore`. Nothing merges objects.
+  const parse = app.getDefaultJsonParser('ignore', 'ignore');
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done) => {
+    void endOfTurn().then(() => parse(request, body, done));
+  });
 }
 
 function meterLargeBodies(app: FastifyInstance<Server>): void {

@@ -1,10 +1,12 @@
-# The format and age checks, for OPA and conftest. They are a subset of what skewguard does on the same input.
+# For OPA and conftest: the checks that need only the object and the date. skewguard does these and more.
 package checks
 
 formats := {
 	"ocpVersion": `^\d+\.\d+\.\d+$`,
 	"rhcosVersion": `^\d+\.\d+\.(\d{8}|\d{12})-\d+$`,
 }
+
+lengths := {"ocpVersion": 10, "rhcosVersion": 21}
 
 modes := {"ocpVersion": "OCPVersion", "rhcosVersion": "RHCOSVersion"}
 
@@ -22,6 +24,21 @@ denials contains "the mode must be Manual or None" if {
 denials contains "Manual needs a manual block" if {
 	skew.mode == "Manual"
 	not skew.manual
+}
+
+denials contains "None takes no manual block" if {
+	skew.mode == "None"
+	skew.manual
+}
+
+denials contains "the manual mode must be OCPVersion or RHCOSVersion" if {
+	skew.manual
+	not skew.manual.mode in modes
+}
+
+denials contains sprintf("%s is too long", [field]) if {
+	some field, limit in lengths
+	count(skew.manual[field]) > limit
 }
 
 denials contains sprintf("%s is missing", [field]) if {
@@ -52,9 +69,23 @@ denials contains "the expected tag is malformed" if {
 
 warnings contains "the boot image will block upgrades" if semver.compare(skew.manual.ocpVersion, "4.13.0") == -1
 
-warnings contains "the boot image will block upgrades" if {
-	[major, minor, _] := split(skew.manual.rhcosVersion, ".")
-	semver.compare(concat(".", [major, minor, "0"]), "9.2.0") == -1
+rhcos := regex.split(`[.-]`, skew.manual.rhcosVersion)
+
+rhel := [rhcos[0], rhcos[1]] if count(rhcos[2]) == 8
+
+else := [substring(rhcos[1], 0, 1), substring(rhcos[1], 1, -1)]
+
+warnings contains sprintf("RHEL %s.%s will block upgrades", rhel) if {
+	semver.compare(sprintf("%s.%s.0", rhel), "9.2.0") == -1
+}
+
+warnings contains "the boot image was built in the future" if {
+	time.parse_ns("20060102", substring(rhcos[2], 0, 8)) > time.now_ns()
+}
+
+warnings contains "enforcement is off" if {
+	skew.mode == "None"
+	not skew.manual
 }
 
 warnings contains sprintf("the pin is %d days old", [age]) if {

@@ -5,6 +5,7 @@ import { isObjectName } from '../../cluster/paths.js';
 import { formatTable } from '../../report/text.js';
 import { show } from '../../rules/text.js';
 import { withCluster } from '../cluster.js';
+import { keepHeapSmall } from '../heap.js';
 import { printReport, type ReportFlags } from '../output.js';
 import { type CommonFlags, loadSettings } from '../settings.js';
 
@@ -13,6 +14,7 @@ interface Flags extends CommonFlags, ReportFlags, ClusterChoice {
 }
 
 export async function run(flags: Flags): Promise<number> {
+  keepHeapSmall();
   const { namespace } = flags;
   if (namespace !== undefined && !isObjectName(namespace))
     throw new Error(`${show(namespace)} is not a namespace name.`);

@@ -5,6 +5,7 @@ import { devCertificate } from '../../server/dev-certificate.js';
 import { createLog } from '../../server/log.js';
 import { createMetrics } from '../../server/metrics.js';
 import { startServer } from '../../server/server.js';
+import { keepHeapSmall } from '../heap.js';
 import { type CommonFlags, loadSettings } from '../settings.js';
 
 interface Flags extends CommonFlags {
@@ -21,6 +22,7 @@ interface Flags extends CommonFlags {
 }
 
 export async function run(flags: Flags): Promise<number> {
+  keepHeapSmall();
   const settings = await loadSettings(flags);
   // For "localhost", Fastify would open a second server that no certificate reload reaches.
   const host = flags.host === 'localhost' ? '127.0.0.1' : flags.host;
