@@ -226,7 +226,7 @@ spec:
             timeoutSeconds: 5
           resources:
             limits:
-              memory: 512Mi
+              memory: 768Mi
             requests:
               cpu: 50m
               memory: 192Mi

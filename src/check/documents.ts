@@ -1,4 +1,5 @@
 import { Composer, type CST, Lexer, Parser, type YAMLError } from 'yaml';
+import { invisibleCause } from '../rules/text.js';
 import { InputError, LimitError, MAX_DEPTH, tooDeep } from './limits.js';
 import type { Source } from './source.js';
 import { type Span, type Tree, TreeBuilder } from './tree.js';
@@ -58,12 +59,11 @@ function* readSpan(source: Source, span: Span, builder: TreeBuilder): Generator<
       continue;
     }
     const [offset] = error.pos;
-    const line = source.lineAround(offset);
-    if (!TEMPLATE_ACTION.test(source.text.slice(line.start, line.end)) && !LINE_OF_TEMPLATE_ACTION.test(text)) {
-      throw new InputError(
-        `this does not parse: ${CLEARER_MESSAGES[error.code] ?? error.message.slice(0, 200)}.`,
-        offset,
-      );
+    const { start, end } = source.lineAround(offset);
+    const line = source.text.slice(start, end);
+    if (!TEMPLATE_ACTION.test(line) && !LINE_OF_TEMPLATE_ACTION.test(text)) {
+      const cause = invisibleCause(line) ?? CLEARER_MESSAGES[error.code] ?? error.message.slice(0, 200);
+      throw new InputError(`this does not parse: ${cause}.`, offset);
     }
     yield { ...span, state: 'unrendered', offset };
   }

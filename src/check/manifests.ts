@@ -1,5 +1,5 @@
 import type { Remark } from '../report/report.js';
-import { at, isMap, listAt, NAME, NAMESPACE } from '../rules/fields.js';
+import { at, isMap, listAt, NAME, NAMESPACE, stringAt } from '../rules/fields.js';
 import { packFor } from '../rules/packs.js';
 import { show } from '../rules/text.js';
 import type { KubeObject, SubstitutionAt } from '../rules/types.js';
@@ -113,6 +113,8 @@ function whyNotJudged(tree: Tree, written: KubeObject): string | undefined {
   }
   if (isGuardedKind(written.kind))
     return `its apiVersion, ${show(written.apiVersion)}, is not that of ${written.kind}. Correct it.`;
+  const meant = GUARDED_KINDS.find((kind) => kind.toLowerCase() === stringAt(written, ['kind'])?.trim().toLowerCase());
+  if (meant) return `its kind, ${show(written.kind)}, does not exist. Spell it ${meant}.`;
   if (listAt(written, ['patches']).some(isInlinePatch)) return PATCH;
   const isEmbedded = (map: KubeObject): boolean => packFor(map) !== undefined && ('spec' in map || 'patch' in map);
   if (!holds(tree, isEmbedded)) return undefined;

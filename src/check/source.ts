@@ -11,11 +11,14 @@ const CONTEXT_CHARACTERS = 80;
 export class Source {
   readonly file: string;
   readonly text: string;
+  readonly #written: string;
   #lines: LineCounter | undefined;
 
   constructor(file: string, bytes: Uint8Array) {
     this.file = file;
-    this.text = legacyHookDecode(bytes, 'utf-8');
+    this.#written = legacyHookDecode(bytes, 'utf-8');
+    // A lone CR ends a line for kubectl, but not for the yaml package. Offsets stay as they are.
+    this.text = this.#written.replace(/\r(?!\n)/g, '\n');
   }
 
   locate(offset: number): Location {
@@ -28,6 +31,13 @@ export class Source {
     const { line, column } = this.locate(offset);
     const newline = (this.#lineCounter().lineStarts[line] ?? this.text.length + 1) - 1;
     return { start: offset - column + 1, end: this.text[newline - 1] === '\r' ? newline - 1 : newline };
+  }
+
+  /** How the line that holds an offset ends or, if it is the last, the line before it. */
+  lineBreakAround(offset: number): string {
+    const { start, end } = this.lineAround(offset);
+    const near = end < this.text.length ? this.#written.slice(end, end + 2) : this.#written.slice(start - 2, start);
+    return /\r\n?|\n/.exec(near)?.[0] ?? '\n';
   }
 
   excerpt(start: number, end: number): Excerpt {

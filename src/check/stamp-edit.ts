@@ -71,8 +71,8 @@ function flowEdit(source: Source, map: Tree, { key, value }: Addition): Edit {
 }
 
 function linesAfter(source: Source, offset: number, indent: number, lines: readonly string[]): Edit {
-  const { start, end } = source.lineAround(offset);
-  const lineBreak = source.text[end < source.text.length ? end : start - 2] === '\r' ? '\r\n' : '\n';
+  const { end } = source.lineAround(offset);
+  const lineBreak = source.lineBreakAround(offset);
   return { start: end, end, text: lines.map((line) => lineBreak + ' '.repeat(indent) + line).join('') };
 }
 

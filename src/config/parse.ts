@@ -4,7 +4,7 @@ import { parseDay } from '../rules/dates.js';
 import { at, listAt } from '../rules/fields.js';
 import { type PartialSettings, type Settings, withDefaults } from '../rules/settings.js';
 import { pathOfError, TYPE_NAMES } from '../rules/shape.js';
-import { formatPath, nearest, printable, show } from '../rules/text.js';
+import { formatPath, invisibleCause, nearest, printable, show } from '../rules/text.js';
 import type { Problem } from '../rules/types.js';
 import { configSchema } from './schema.js';
 
@@ -21,11 +21,11 @@ export function parseConfig(text: string, fileName = 'config'): Settings {
 
   const [syntaxError] = document.errors;
   if (syntaxError) {
-    const isStream = syntaxError.code === 'MULTIPLE_DOCS';
-    throw errorAt(
-      syntaxError.pos[0],
-      isStream ? 'a config is one YAML document. Remove this "---".' : syntaxError.message,
-    );
+    const [offset] = syntaxError.pos;
+    if (syntaxError.code === 'MULTIPLE_DOCS')
+      throw errorAt(offset, 'a config is one YAML document. Remove this "---".');
+    const line = text.split('\n')[lineCounter.linePos(offset).line - 1] ?? '';
+    throw errorAt(offset, invisibleCause(line) ?? syntaxError.message);
   }
   let config: unknown;
   try {

@@ -46,6 +46,11 @@ export function nearest(word: string, candidates: readonly string[]): string {
   return candidates[distances.indexOf(Math.min(...distances))] ?? '';
 }
 
+/** A likely cause of a syntax error that nobody can see. It comes with text pasted from a web page. */
+export function invisibleCause(line: string): string | undefined {
+  return line.includes('\u00a0') ? 'this line has a no-break space. Replace it with a plain one' : undefined;
+}
+
 export function formatPath(path: Path): string {
   let field = '';
   for (const key of path) {

@@ -84,7 +84,12 @@ keys: {on: 1, 12: 2}
 empty:
 scalars:
 ${scalars.map((scalar) => `  - v: ${scalar}\n`).join('')}`;
-  for (const bytes of [Buffer.from(text), encodings.CRLF(text), encodings['UTF-16LE with CRLF'](text)]) {
+  for (const bytes of [
+    Buffer.from(text),
+    encodings.CRLF(text),
+    encodings.CR(text),
+    encodings['UTF-16LE with CRLF'](text),
+  ]) {
     const { scalars: theirScalars, ...theirs } = JSON.parse(
       await cluster.admin(['patch', '--local', '--type=merge', '-p', '{}', '-o', 'json', '-f', '-'], bytes),
     );

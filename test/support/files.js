@@ -59,6 +59,7 @@ export async function gitUrlOfProject() {
 
 export const encodings = {
   CRLF: (text) => Buffer.from(text.replaceAll('\n', '\r\n')),
+  CR: (text) => Buffer.from(text.replaceAll('\n', '\r')),
   'a byte-order mark': (text) => Buffer.from(`\ufeff${text}`),
   'UTF-16LE with CRLF': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
   'UTF-16BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),

@@ -77,6 +77,15 @@ t.test('files as people keep them', async (t) => {
   t.strictSame((await check({}, ['-'], { input: encodings['UTF-16LE with CRLF'](BAD) })).places, ['<stdin>:6:17']);
 });
 
+t.test('a slip that is hard to see is named', async (t) => {
+  t.strictSame((await one(BAD.replace('AKSNodeClass', 'AksNodeClass'))).skips, [
+    'a.yaml:1:1: its kind, "AksNodeClass", does not exist. Spell it AKSNodeClass.',
+  ]);
+  t.strictSame((await one(BAD.replace(': ', ':\u00a0'))).faults, [
+    'a.yaml:1:1: this does not parse: this line has a no-break space. Replace it with a plain one.',
+  ]);
+});
+
 t.test('folders', async (t) => {
   const folder = scratch({
     ...Object.fromEntries(

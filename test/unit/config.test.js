@@ -19,6 +19,7 @@ t.test('a config as people type it', async (t) => {
 t.test('a mistake gives one line with its place and its fix', async (t) => {
   const exception = (fields) => `exceptions:\n  - {rule: boot-image/mode, ${fields}}`;
   for (const [text, message] of [
+    ['\nrules:\u00a0{}\ncheck: {}', 'c.yaml:2: this line has a no-break space. Replace it with a plain one'],
     ['\nnodeImages: {}', 'c.yaml:2: nodeImages: unknown key. Did you mean nodeImage?'],
     [
       'nodeImage:\n  supportWindow: 3',

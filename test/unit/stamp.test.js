@@ -63,7 +63,7 @@ t.test('--write keeps the encoding and the mode, and a second run changes nothin
   t.equal(written.mode & 0o777, 0o640);
   t.match(await skewguard(['stamp', '--write', '.'], { cwd }), { code: 0, stderr: /^$/ });
   t.equal(statSync(join(cwd, 'CRLF.yaml')).ino, written.ino);
-  t.equal(readdirSync(cwd).length, 5, 'no temporary file is left');
+  t.equal(readdirSync(cwd).length, Object.keys(encodings).length, 'no temporary file is left');
 });
 
 t.test('--write follows a link, and writes nothing if a file is broken', async (t) => {
