@@ -26,18 +26,14 @@ export interface GuardedWrite {
 }
 
 export function readReview(body: unknown): AdmissionRequest {
-  if (!isMap(body)) throw new InvalidReviewError(`the body is ${show(body)}, not an AdmissionReview`);
-  if (body.kind !== 'AdmissionReview') throw new InvalidReviewError(`kind is ${show(body.kind)}, not AdmissionReview`);
-  if (body.apiVersion !== API_VERSION) {
-    throw new InvalidReviewError(`apiVersion is ${show(body.apiVersion)}, not ${API_VERSION}`);
-  }
+  if (!isMap(body)) throw invalid('the body', body, 'an AdmissionReview');
+  if (body.kind !== 'AdmissionReview') throw invalid('kind', body.kind, 'AdmissionReview');
+  if (body.apiVersion !== API_VERSION) throw invalid('apiVersion', body.apiVersion, API_VERSION);
   const { request } = body;
-  if (!isMap(request)) throw new InvalidReviewError(`request is ${show(request)}, not a map`);
+  if (!isMap(request)) throw invalid('request', request, 'a map');
   const { uid, operation } = request;
-  if (typeof uid !== 'string') throw new InvalidReviewError(`request.uid is ${show(uid)}, not a string`);
-  if (typeof operation !== 'string') {
-    throw new InvalidReviewError(`request.operation is ${show(operation)}, not a string`);
-  }
+  if (typeof uid !== 'string') throw invalid('request.uid', uid, 'a string');
+  if (typeof operation !== 'string') throw invalid('request.operation', operation, 'a string');
 
   const isWrite = (operation === 'CREATE' || operation === 'UPDATE') && !request.subResource;
   return {
@@ -51,7 +47,7 @@ export function readReview(body: unknown): AdmissionRequest {
 
 function readWrite(request: KubeObject): GuardedWrite | undefined {
   const { object, oldObject, operation } = request;
-  if (!isMap(object)) throw new InvalidReviewError(`request.object is ${show(object)}, not a map`);
+  if (!isMap(object)) throw invalid('request.object', object, 'a map');
   const pack = packFor(object);
   if (!pack) return undefined;
   return {
@@ -63,4 +59,11 @@ function readWrite(request: KubeObject): GuardedWrite | undefined {
     object,
     oldObject: operation === 'UPDATE' && isMap(oldObject) ? oldObject : undefined,
   };
+}
+
+function invalid(field: string, value: unknown, wanted: string): InvalidReviewError {
+  const isMissing = value === undefined || value === null;
+  return new InvalidReviewError(
+    isMissing ? `${field} is missing; it must be ${wanted}` : `${field} is ${show(value)}, not ${wanted}`,
+  );
 }

@@ -47,17 +47,15 @@ export function listFiles(paths: readonly string[], ignorePatterns: readonly str
 
   function visitEntry(entry: Dirent, path: string, root: string): void {
     if (NEVER_WALKED.has(entry.name)) return;
+    const skip = (reason: string): number => listing.skipped.push({ file: withSlashes(path), reason });
     const target = entry.isSymbolicLink() ? attempt(path, () => statSync(path, { throwIfNoEntry: false })) : entry;
     if (target?.isDirectory()) {
       // Following one could loop, or leave the repository.
       if (target === entry) visit(path, true, root);
-      else
-        listing.skipped.push({
-          file: withSlashes(path),
-          reason: 'a link to a folder is not followed. Name it to have it checked.',
-        });
-    } else if (MANIFEST_EXTENSION.test(entry.name) && (target?.isFile() ?? true)) {
-      visit(path, false, root);
+      else skip('a link to a folder is not followed. Name it to have it checked.');
+    } else if (MANIFEST_EXTENSION.test(entry.name)) {
+      if (!target) skip('this link leads nowhere.');
+      else if (target.isFile()) visit(path, false, root);
     }
   }
 

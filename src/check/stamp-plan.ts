@@ -25,7 +25,7 @@ export function planStamp(
 
   const [tag, ...others] = new Set(images.map(imageSuffix));
   const untagged = images.find((image) => imageSuffix(image) === undefined);
-  if (tag === undefined || untagged !== undefined) return notStamped(`the image ${show(untagged)} has no tag`);
+  if (tag === undefined || untagged !== undefined) return notStamped(whyUntagged(untagged));
   if (others.length > 0) return notStamped(`its jobs' images differ: ${show(tag)} and ${show(others[0])}`);
   return objection(tag, invocation, isSaved) ?? { tag };
 }
@@ -35,10 +35,8 @@ function jobImages({ object }: Manifest, apps: readonly Manifest[]): string[] | 
   if (listAt(object, JOBS).length === 0) return notStamped('it names no jobs');
   const app = only(apps);
   const appName = `ClowdApp ${show(at(object, APP_NAME))}`;
-  if (!app)
-    return notStamped(
-      apps.length === 0 ? `${appName} is not in the input` : `${appName} is ambiguous: the input has ${apps.length}`,
-    );
+  if (apps.length === 0) return notStamped(`${appName} is not in the input, or has another metadata.namespace`);
+  if (!app) return notStamped(`${appName} is ambiguous: the input has ${apps.length}`);
   const jobs = namedJobs(object, app.object);
   const missing = jobs.find(({ definition }) => !definition);
   if (missing) return notStamped(`${appName} has no job ${show(missing.name)}`);
@@ -54,10 +52,20 @@ function objection(tag: string, { tree, parameters }: Manifest, isSaved: boolean
     return notStamped(`${show(tag)} is not an image tag`);
 
   const name = stringAt(tree.value, NAME) ?? stringAt(tree.value, ['metadata', 'generateName']) ?? '';
-  if (!isSaved || names.length > 0 || name.includes(tag)) return undefined;
+  if (!isSaved || names.length > 0 || carries(name, tag)) return undefined;
   return notStamped(
     `its name lacks ${show(tag)}, so a saved stamp would go stale. Stamp it in the pipeline, without --write`,
   );
+}
+
+/** A short tag, such as the 1 in `migrate-2025-12-12`, is in most names by chance. */
+function carries(name: string, tag: string): boolean {
+  return tag.length >= 7 ? name.includes(tag) : [`-${tag}-`, `-v${tag}-`].some((part) => `-${name}-`.includes(part));
+}
+
+function whyUntagged(image = ''): string {
+  const isHidden = image.includes('${');
+  return `the image ${show(image)} has ${isHidden ? 'its tag inside a parameter. Stamp the output of oc process' : 'no tag'}`;
 }
 
 function reviewExisting({ tree }: Manifest, images: string[] | StampPlan): StampPlan {

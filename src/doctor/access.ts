@@ -30,7 +30,7 @@ export async function checkAccess(api: Api, packs: readonly Pack[], webhooks: re
     results.push({
       status: 'fail',
       text: `ServiceAccount ${account} may not ${verb} ${[resource.plural, resource.group].filter(Boolean).join('.')}`,
-      fix: "Apply the chart's ClusterRole and ClusterRoleBinding again.",
+      fix: "Apply the chart's ClusterRole and ClusterRoleBinding again. If this pack is off on purpose, say so in --config.",
     });
   }
   return results.length > 0

@@ -1,5 +1,5 @@
 import { exceptionFor, hasExpired } from './exceptions.js';
-import { at, sameValue } from './fields.js';
+import { at, isFromCluster, sameValue } from './fields.js';
 import { packFor, sharedRules } from './packs.js';
 import { defaultSettings, type Settings } from './settings.js';
 import { isUnknown } from './substitutions.js';
@@ -87,8 +87,8 @@ export function contextOf(evaluation: Evaluation): RuleContext | undefined {
 
 function storedStatusOf({ object, oldObject, file, isAudit }: Evaluation): unknown {
   if (oldObject) return object.status ?? oldObject.status;
-  // CREATE drops a submitted status. A file with a uid was exported from a cluster, so its status is real.
-  const isExport = file !== undefined && at(object, ['metadata', 'uid']) !== undefined;
+  // CREATE drops a submitted status. In a file that was exported from a cluster, it is real.
+  const isExport = file !== undefined && isFromCluster(object);
   return isAudit === true || isExport ? object.status : undefined;
 }
 
@@ -101,8 +101,15 @@ function raise(rule: Rule, context: RuleContext, raised: Raised[]): void {
   if (exception && !hasExpired(exception, context.now)) return;
   const note = exception ? ` Its exception (${show(exception.reason)}) expired on ${exception.expires}.` : '';
   for (const problem of problems) {
-    if (!isGuess(problem, context.file)) raised.push({ rule, problem, level, note });
+    if (!isGuess(problem, context.file))
+      raised.push({ rule, problem, level, note: noteOnDefault(problem, level, context.file) + note });
   }
+}
+
+/** A Template's default is often a placeholder, and then the fix is on the command line. */
+function noteOnDefault({ path }: Problem, level: Level, file: FileFacts | undefined): string {
+  const isDefault = level === 'deny' && file?.substitutionAt(path)?.defaultUntil !== undefined;
+  return isDefault ? " This is a parameter's default; if the pipeline overrides it, pass that value with -p." : '';
 }
 
 function isGuess({ path, restsOn = [] }: Problem, file: FileFacts | undefined): boolean {

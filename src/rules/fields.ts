@@ -31,6 +31,11 @@ export function listAt(root: unknown, path: Path): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** Only the API server gives an object a uid. */
+export function isFromCluster(object: KubeObject): boolean {
+  return at(object, ['metadata', 'uid']) !== undefined;
+}
+
 /** The status of a condition: `True`, `False` or `Unknown`. */
 export function conditionOf(status: unknown, type: string): string | undefined {
   const condition = listAt(status, ['conditions']).find((entry) => at(entry, ['type']) === type);

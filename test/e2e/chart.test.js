@@ -6,6 +6,7 @@ import { permissionsFor } from '../../dist/cluster/permissions.js';
 import { packs } from '../../dist/index.js';
 import { startCluster } from '../support/cluster.js';
 import { crds, smallCrd } from '../support/crds.js';
+import { codeBlocks, readPage, sectionOf } from '../support/docs.js';
 import { asList, parseStream } from '../support/install.js';
 import { pinned, review } from '../support/objects.js';
 import { BIN, freePort, launch, must, ROOT, run, scratch, writeFiles } from '../support/process.js';
@@ -183,6 +184,18 @@ t.test('helm install and uninstall', async (t) => {
     asList([...(await render(EVERYTHING)), ...(await render())]),
   );
   t.match(await helm('install', {}), { code: 0, stdout: 'skewguard doctor' });
+  const [emergency] = codeBlocks(sectionOf(readPage('docs/operations.md'), 'Switch it off'), 'sh');
+  t.equal(
+    (await cluster.admin(emergency.trim().split(' ').slice(1))).match(/ deleted/g).length,
+    2,
+    'the emergency switch',
+  );
+  t.equal((await helm('upgrade', readPage('examples/warn-first.values.yaml'))).code, 0);
+  t.match(
+    await cluster.admin(['get', 'validatingwebhookconfigurations', '-o', 'name']),
+    'skewguard',
+    'an upgrade undoes it',
+  );
   t.equal((await helm('upgrade', EVERYTHING)).code, 0);
   await must('helm', ['uninstall', 'skewguard', '--namespace=skewguard', `--kubeconfig=${cluster.kubeconfig}`]);
   t.equal(

@@ -88,6 +88,22 @@ t.test('clusters that share a name', async (t) => {
   t.match(merged, { code: 0, skips: [/judged as new, since its earlier self could be one of several/] });
 });
 
+t.test('what is in a moved file counts for more than its name', async (t) => {
+  const mistakes = { prod: pin('latest'), stage: pin('newest'), test: pin('newest') };
+  const inFolders = (suffix, content) =>
+    Object.entries(mistakes).map(([name, text]) => [`${name}${suffix}/a.yaml`, content(text)]);
+  const [before, gone, renamed] = [inFolders('', String), inFolders('', () => null), inFolders('-1', String)];
+  const moved = await afterChange(Object.fromEntries(before), Object.fromEntries([...gone, ...renamed]));
+  t.strictSame([moved.rules, moved.skips], [Array(3).fill('warn node-image/version-format'), []], 'a pure rename');
+
+  const [east, west] = [onKubernetes('1.33.2'), onKubernetes('1.34.1')];
+  const replaced = await afterChange(
+    { 'east/a.yaml': east, 'west/a.yaml': west },
+    { 'west/a.yaml': null, 'north/a.yaml': east },
+  );
+  t.strictSame(replaced.rules, [], 'a copy of east is no downgrade of west');
+});
+
 t.test('a base that cannot be read is exit 2', async (t) => {
   const folder = await repository({ 'a.yaml': pin('latest') });
   for (const ref of ['nowhere', '--output=leak', 'main:a.yaml', '$(touch leak)']) {

@@ -32,6 +32,13 @@ t.test('a tag against a digest would never start', async (t) => {
   }
 });
 
+t.test('a denial of a default says how to give the real value', async (t) => {
+  const { findings } = await check({ 'app.yaml': deploy('shop:${IMAGE_TAG}', { IMAGE_TAG: '<set by CI>' }) });
+  t.match(findings, [
+    { message: /This is a parameter's default; if the pipeline overrides it, pass that value with -p\.$/ },
+  ]);
+});
+
 t.test('nothing is denied on a guess', async (t) => {
   const alone = (object, defaults) => stream(template([object], declare(defaults)));
   for (const [why, text, args, rules, skips = 0] of [

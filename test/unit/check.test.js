@@ -77,6 +77,20 @@ t.test('files as people keep them', async (t) => {
   t.strictSame((await check({}, ['-'], { input: encodings['UTF-16LE with CRLF'](BAD) })).places, ['<stdin>:6:17']);
 });
 
+t.test('in a dump of a cluster, the update may still be coming', async (t) => {
+  const dump = stream(invocation('a634e3a', { uid: '1' }), clowdApp('shop:b71f00c', { uid: '2' }));
+  t.strictSame((await one(dump)).rules, ['warn job-image/waiting']);
+});
+
+t.test('a variable for Flux or envsubst is named as one', async (t) => {
+  const objects = [pinned('${PIN}'), ocp('${OCP}'), nodeClass({ versions: { kubernetesVersion: '$K8S' } })];
+  const { findings } = await one(stream(...objects));
+  t.strictSame(
+    findings.map(({ message }) => message.split('. ').at(-1)),
+    Array(3).fill('A variable was never substituted; give it a value before applying.'),
+  );
+});
+
 t.test('a slip that is hard to see is named', async (t) => {
   t.strictSame((await one(BAD.replace('AKSNodeClass', 'AksNodeClass'))).skips, [
     'a.yaml:1:1: its kind, "AksNodeClass", does not exist. Spell it AKSNodeClass.',
@@ -102,9 +116,13 @@ t.test('folders', async (t) => {
     config: 'check: {ignore: [vendor/, "*.gen.yaml"]}',
   });
   symlinkSync('..', join(folder, 'a/loop'));
+  symlinkSync('nowhere', join(folder, 'a/stale.yaml'));
   const walked = await check(folder, ['--config=config']);
   t.strictSame(walked.places, ['.hidden/x.yaml:6:17', 'a/b/x.yaml:6:17']);
-  t.strictSame(walked.skips, ['a/loop: a link to a folder is not followed. Name it to have it checked.']);
+  t.strictSame(walked.skips, [
+    'a/loop: a link to a folder is not followed. Name it to have it checked.',
+    'a/stale.yaml: this link leads nowhere.',
+  ]);
   t.equal(
     (await check(folder, ['a/b', './a/b/x.yaml', 'notes.txt'])).summary.checked,
     2,

@@ -105,9 +105,9 @@ t.test('a bad body gets a 4xx that names the cause', async (t) => {
     ['[]', 400, 'the body is a list, not an AdmissionReview'],
     [{ ...good, kind: 'Pod' }, 400, 'kind is "Pod", not AdmissionReview'],
     [{ ...good, apiVersion: 'admission.k8s.io/v1beta1' }, 400, 'not admission.k8s.io/v1'],
-    [{ ...good, request: null }, 400, 'request is nothing, not a map'],
+    [{ ...good, request: null }, 400, 'request is missing; it must be a map'],
     [review(pinned('x'), { uid: 7 }), 400, 'request.uid is the number 7, not a string'],
-    [review(undefined), 400, 'request.object is nothing, not a map'],
+    [review(undefined), 400, 'request.object is missing; it must be a map'],
     [good, 415, 'must be application/json', { 'content-type': 'text/plain' }],
     [padded(7 * 1024 * 1024 + 1), 413, 'over the limit of 7 MiB', { connection: 'keep-alive' }],
     [

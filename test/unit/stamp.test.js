@@ -84,12 +84,16 @@ t.test('a saved stamp must not go stale', async (t) => {
     'same.yaml': stream(template([app, invocation()], parameters)),
     'undeclared.yaml': stream(template([app], parameters), template([invocation()])),
     'literal.yaml': stream(clowdApp('shop:a634e3a'), invocation()),
+    'chance.yaml': stream(clowdApp('shop:1'), invocation(undefined, { name: 'migrate-2025-12-12' })),
+    'short.yaml': stream(clowdApp('shop:1.2'), invocation(undefined, { name: 'migrate-v1.2' })),
   });
   const { stderr } = await skewguard(['stamp', '--write', '.'], { cwd });
   t.equal(parse(readFileSync(join(cwd, 'same.yaml'), 'utf8')).objects[1].metadata.annotations[TAG], '${IMAGE_TAG}');
   t.match(stderr, /undeclared.yaml.*not stamped, since it is not in a Template that declares "IMAGE_TAG"/);
   t.match(stderr, /literal.yaml.*not stamped, since its name lacks "a634e3a"/);
-  for (const name of ['undeclared.yaml', 'literal.yaml']) t.notMatch(readFileSync(join(cwd, name), 'utf8'), TAG);
+  t.match(readFileSync(join(cwd, 'short.yaml'), 'utf8'), `${TAG}: "1.2"`);
+  for (const name of ['undeclared.yaml', 'literal.yaml', 'chance.yaml'])
+    t.notMatch(readFileSync(join(cwd, name), 'utf8'), TAG);
 });
 
 t.test('it says why it does not stamp, and passes the input through', async (t) => {
@@ -99,6 +103,7 @@ t.test('it says why it does not stamp, and passes the input through', async (t) 
     [stream(invocation(), clowdApp('shop:a'), clowdApp('shop:b')), 'ClowdApp "shop" is ambiguous'],
     [stream(invocation(), clowdApp('registry.example:5000/shop')), 'the image "registry.example:5000/shop" has no tag'],
     [stream(two, clowdApp({ migrate: 'shop:a', seed: 'shop:b' })), 'its jobs\' images differ: "a" and "b"'],
+    [stream(invocation(), clowdApp('${IMAGE}@${DIGEST}')), 'inside a parameter. Stamp the output of oc process'],
     [stream(two, clowdApp('shop:a')), 'has no job "seed"'],
     [
       stream(invocation('old'), clowdApp('shop:new')),

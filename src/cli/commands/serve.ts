@@ -24,10 +24,10 @@ interface Flags extends CommonFlags {
 export async function run(flags: Flags): Promise<number> {
   keepHeapSmall();
   const settings = await loadSettings(flags);
+  const api = await connectIfConfigured(flags);
   // For "localhost", Fastify would open a second server that no certificate reload reaches.
   const host = flags.host === 'localhost' ? '127.0.0.1' : flags.host;
   const tlsFiles = { ...(await servingFiles(flags, host)), clientCa: flags.clientCaFile };
-  const api = await connectIfConfigured(flags);
   const metrics = createMetrics();
   const { log, closeLog } = createLog(flags.logLevel, () => {
     metrics.droppedLogLines.inc();

@@ -1,6 +1,6 @@
 // Reads spec.bootImageSkewEnforcement.manual.ocpVersion and .rhcosVersion.
 import { at } from '../fields.js';
-import { show } from '../text.js';
+import { fixForVariable, show } from '../text.js';
 import type { Rule } from '../types.js';
 import { chosenField, fits, manualBlock, otherField, VERSION_FIELDS, type VersionField } from './spec.js';
 
@@ -30,5 +30,5 @@ export const versionFormat: Rule = {
 function explain(field: VersionField, value: unknown): string {
   const other = otherField(field);
   if (fits(other, value)) return `${show(value)} belongs in ${other.key}. Move it there, and set mode ${other.mode}.`;
-  return `${show(value)} is not ${FORMS[field.key]}. Write it like "${field.example}".`;
+  return `${show(value)} is not ${FORMS[field.key]}. ${fixForVariable(value) ?? `Write it like "${field.example}".`}`;
 }

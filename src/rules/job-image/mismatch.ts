@@ -1,4 +1,4 @@
-import { found, stringAt } from '../fields.js';
+import { found, isFromCluster, stringAt } from '../fields.js';
 import { settledTail } from '../substitutions.js';
 import { show } from '../text.js';
 import type { RuleContext } from '../types.js';
@@ -30,9 +30,10 @@ export function findMismatch(context: RuleContext): Mismatch | undefined {
     const tail = settledTail(image, imagePath, file?.clowdApp?.substitutionAt, { trustDefaults });
     return !satisfies(tail.text, tag) && (tail.isWhole || !`:${tag}`.endsWith(tail.text));
   };
-  // A Template's default is usually a placeholder that the pipeline overrides.
+  // A Template's default is usually a placeholder that the pipeline overrides, and a cluster's dump is only a moment.
   const canBeFinal =
     file?.clowdApp?.inSameStream === true &&
+    !isFromCluster(object) &&
     settledTail(tag, EXPECTED_TAG, file.substitutionAt, { trustDefaults: false }).isWhole;
 
   const mismatches = namedJobs(object, app).flatMap(({ name, definition }) =>

@@ -1,7 +1,7 @@
 // Reads the annotation clowder.redhat.com/expected-image-tag.
 import { at } from '../fields.js';
 import { aMap, shapeCheck } from '../shape.js';
-import { show } from '../text.js';
+import { fixForVariable, show } from '../text.js';
 import type { Rule } from '../types.js';
 import { imageSuffix, isExpectable, isImageTag } from './images.js';
 import { EXPECTED_TAG } from './invocation.js';
@@ -19,14 +19,13 @@ export const tagFormat: Rule = {
     const value = at(object, EXPECTED_TAG);
     if (value === undefined) return wrongTypes(object);
     if (value === '' || (typeof value === 'string' && isExpectable(value))) return [];
-    const message = `${show(value)} is not an image tag, so the jobs would wait for ever. ${fixFor(value)}`;
+    const message = `${show(value)} is not an image tag, so the jobs would wait for ever. ${fixForVariable(value) ?? fixFor(value)}`;
     return [{ path: EXPECTED_TAG, message }];
   },
 };
 
 function fixFor(value: unknown): string {
   if (typeof value !== 'string') return 'Make it a string.';
-  if (/\$[{(\w]|\{\{/.test(value)) return 'A variable was never substituted; give it a value before applying.';
   if (/\s/.test(value)) return 'Remove the white space.';
   if (/^@?sha256:[0-9a-f]+$/.test(value)) return 'Drop "sha256:", and keep only the hex digits.';
   const suffix = imageSuffix(value);

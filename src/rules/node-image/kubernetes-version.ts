@@ -2,7 +2,7 @@
 import type SemVer from 'semver/classes/semver.js';
 import { at } from '../fields.js';
 import { parseRelease, parseReported } from '../release-version.js';
-import { show } from '../text.js';
+import { fixForVariable, show } from '../text.js';
 import type { Rule, RuleContext } from '../types.js';
 import { KUBERNETES_VERSION } from './pins.js';
 
@@ -22,7 +22,7 @@ export const kubernetesVersion: Rule = {
     const version = parseRelease(value);
     const message = version
       ? (downgrade(version, context) ?? outOfStep(version, context))
-      : `${show(value)} is not x.y.z. Write it like "1.33.2".`;
+      : `${show(value)} is not x.y.z. ${fixForVariable(value) ?? 'Write it like "1.33.2".'}`;
     return message ? [{ path: KUBERNETES_VERSION, message }] : [];
   },
 };

@@ -1,6 +1,6 @@
 // Reads spec.imageVersion and spec.versions.nodeImageVersion.
 import { at } from '../fields.js';
-import { show } from '../text.js';
+import { fixForVariable, show } from '../text.js';
 import type { Path, Rule } from '../types.js';
 import { parsePin, PIN_FIELDS } from './pins.js';
 import { versionOfImage } from './versions.js';
@@ -16,7 +16,12 @@ export const versionFormat: Rule = {
     PIN_FIELDS.flatMap((path) => {
       const value = at(object, path);
       if (value === undefined || parsePin(value, path)) return [];
-      return [{ path, message: `${show(value)} is not a node image version. ${fixFor(value, path)}` }];
+      return [
+        {
+          path,
+          message: `${show(value)} is not a node image version. ${fixForVariable(value) ?? fixFor(value, path)}`,
+        },
+      ];
     }),
 };
 
