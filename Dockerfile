@@ -6,7 +6,7 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
-COPY scripts/bundle.js scripts/
+COPY scripts scripts
 COPY src src
 RUN npm run build && npm ci --omit=dev --ignore-scripts
 
@@ -20,5 +20,6 @@ COPY --from=build /app/dist dist
 USER 65532:65532
 EXPOSE 8443 8080
 # No shell and no npm in between, so that SIGTERM reaches the server.
-ENTRYPOINT ["node", "/app/dist/bin/skewguard.js"]
+# Left alone, Node 24 spends 100 MB more on its young generation under load.
+ENTRYPOINT ["node", "--max-semi-space-size=8", "/app/dist/bin/skewguard.js"]
 CMD ["--help"]

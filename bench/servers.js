@@ -31,6 +31,8 @@ export async function startSkewguard(...flags) {
   const metricsPort = await freePort();
   const server = await start('/validate', (port) => [
     process.execPath,
+    // As the image and `npm start` run it.
+    '--max-semi-space-size=8',
     BIN,
     'serve',
     `--port=${port}`,

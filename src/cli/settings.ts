@@ -1,6 +1,5 @@
 import { readInput, unreadable } from '../check/inputs.js';
 import { Source } from '../check/source.js';
-import { parseConfig } from '../config/parse.js';
 import { describeRemark } from '../report/report.js';
 import { defaultSettings, type Settings } from '../rules/settings.js';
 
@@ -10,8 +9,14 @@ export interface CommonFlags {
 }
 
 export async function loadSettings({ config, imageSupportWindowWarningDays: days }: CommonFlags): Promise<Settings> {
-  const settings = config === undefined ? defaultSettings : parseConfig(await readText(config), config);
+  const settings = config === undefined ? defaultSettings : await readConfig(config);
   return days === undefined ? settings : { ...settings, nodeImage: { ...settings.nodeImage, supportWindowDays: days } };
+}
+
+/** ajv is loaded only when there is a file to validate. */
+async function readConfig(file: string): Promise<Settings> {
+  const { parseConfig } = await import('../config/parse.js');
+  return parseConfig(await readText(file), file);
 }
 
 export async function readText(file: string): Promise<string> {

@@ -3,7 +3,7 @@ import { type Document, isNode, isPair, isScalar, LineCounter, parseDocument, vi
 import { parseDay } from '../rules/dates.js';
 import { at, listAt } from '../rules/fields.js';
 import { type PartialSettings, type Settings, withDefaults } from '../rules/settings.js';
-import { pathOfError, TYPE_NAMES } from '../rules/shape.js';
+import { pathOfError, TYPE_NAMES } from '../rules/wrong-types.js';
 import { formatPath, invisibleCause, nearest, printable, show } from '../rules/text.js';
 import type { Problem } from '../rules/types.js';
 import { configSchema } from './schema.js';

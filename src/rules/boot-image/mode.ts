@@ -1,12 +1,9 @@
 // Reads spec.bootImageSkewEnforcement.mode and .manual, and the types under spec.managedBootImages.
 import { at, isMap } from '../fields.js';
-import { aList, aMap, aString, shapeCheck } from '../shape.js';
 import { show } from '../text.js';
 import type { KubeObject, Problem, Rule } from '../types.js';
+import { wrongTypes } from '../wrong-types.js';
 import { MANUAL, MODE, SKEW } from './spec.js';
-
-const manager = aMap({ resource: aString, apiGroup: aString, selection: aMap({ mode: aString }) });
-const wrongTypes = shapeCheck(aMap({ spec: aMap({ managedBootImages: aMap({ machineManagers: aList(manager) }) }) }));
 
 export const mode: Rule = {
   id: 'boot-image/mode',
@@ -15,7 +12,7 @@ export const mode: Rule = {
   explanation:
     'Manual needs a manual block that names the oldest boot image in use, and None must have none. This rule also ' +
     'reports a value of the wrong type in spec.managedBootImages.',
-  check: ({ object }) => [...checkMode(object), ...wrongTypes(object)],
+  check: ({ object }) => [...checkMode(object), ...wrongTypes('managedBootImages', object)],
 };
 
 function checkMode(object: KubeObject): Problem[] {

@@ -1,12 +1,10 @@
 // Reads the annotation clowder.redhat.com/expected-image-tag.
 import { at } from '../fields.js';
-import { aMap, shapeCheck } from '../shape.js';
 import { fixForVariable, show } from '../text.js';
 import type { Rule } from '../types.js';
+import { wrongTypes } from '../wrong-types.js';
 import { imageSuffix, isExpectable, isImageTag } from './images.js';
 import { EXPECTED_TAG } from './invocation.js';
-
-const wrongTypes = shapeCheck(aMap({ metadata: aMap({ annotations: aMap() }) }));
 
 export const tagFormat: Rule = {
   id: 'job-image/tag-format',
@@ -17,7 +15,7 @@ export const tagFormat: Rule = {
     'digest, or tag@sha256:hex. An empty value turns the wait off.',
   check({ object }) {
     const value = at(object, EXPECTED_TAG);
-    if (value === undefined) return wrongTypes(object);
+    if (value === undefined) return wrongTypes('annotations', object);
     if (value === '' || (typeof value === 'string' && isExpectable(value))) return [];
     const message = `${show(value)} is not an image tag, so the jobs would wait for ever. ${fixForVariable(value) ?? fixFor(value)}`;
     return [{ path: EXPECTED_TAG, message }];

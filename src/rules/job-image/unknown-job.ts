@@ -1,12 +1,10 @@
 // Reads spec.appName, spec.jobs, and the ClowdApp's jobs.
 import { at, found, listAt } from '../fields.js';
-import { aBoolean, aList, aMap, aString, shapeCheck } from '../shape.js';
 import { isUnknown } from '../substitutions.js';
 import { listSome, show } from '../text.js';
 import type { KubeObject, Problem, Rule, RuleContext } from '../types.js';
+import { wrongTypes } from '../wrong-types.js';
 import { APP_NAME, DISABLED, isPending, JOBS, type NamedJob, namedJobs } from './invocation.js';
-
-const wrongTypes = shapeCheck(aMap({ spec: aMap({ appName: aString, jobs: aList(aString), disabled: aBoolean }) }));
 
 export const unknownJob: Rule = {
   id: 'job-image/unknown-job',
@@ -18,7 +16,7 @@ export const unknownJob: Rule = {
   needs: (context) => (isPending(context) ? ['clowdApp'] : []),
   check(context) {
     const { object, related, file } = context;
-    const mistyped = wrongTypes(object);
+    const mistyped = wrongTypes('invocationSpec', object);
     const app = found(related.clowdApp);
     if (mistyped.length > 0 || !app || !isPending(context)) return mistyped;
 

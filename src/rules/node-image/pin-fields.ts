@@ -1,11 +1,9 @@
 // Reads spec.imageVersion and spec.versions.
 import { at } from '../fields.js';
-import { aMap, shapeCheck } from '../shape.js';
 import { shorten } from '../text.js';
 import type { Rule } from '../types.js';
+import { wrongTypes } from '../wrong-types.js';
 import { IMAGE_VERSION, KUBERNETES_VERSION, NODE_IMAGE_VERSION, plausiblePins } from './pins.js';
-
-const wrongTypes = shapeCheck(aMap({ spec: aMap({ versions: aMap() }) }));
 
 export const pinFields: Rule = {
   id: 'node-image/pin-fields',
@@ -15,7 +13,7 @@ export const pinFields: Rule = {
     'A node image is pinned together with the Kubernetes version that it runs. A class that sets both pin fields ' +
     'must give them the same version, since which one wins depends on the release of Karpenter.',
   check({ object, now }) {
-    const problems = wrongTypes(object);
+    const problems = wrongTypes('versions', object);
     const nodeImageVersion = at(object, NODE_IMAGE_VERSION);
     if (nodeImageVersion !== undefined && at(object, KUBERNETES_VERSION) === undefined) {
       problems.push({
