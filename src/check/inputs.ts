@@ -33,10 +33,15 @@ export function listFiles(paths: readonly string[], ignorePatterns: readonly str
   const seen = new Set<string>();
   const ignorer = ignorePatterns.length > 0 ? ignore({ ignorecase: false }).add([...ignorePatterns]) : undefined;
 
+  function leaveOut(path: string, isFolder: boolean, root: string): boolean {
+    const isLeftOut = ignorer !== undefined && isIgnored(ignorer, path, isFolder, root);
+    if (isLeftOut) listing.ignored++;
+    return isLeftOut;
+  }
+
   function visit(path: string, isFolder: boolean, root: string): void {
-    if (ignorer && isIgnored(ignorer, path, isFolder, root)) {
-      listing.ignored++;
-    } else if (isFolder) {
+    if (leaveOut(path, isFolder, root)) return;
+    if (isFolder) {
       for (const entry of attempt(path, () => readdirSync(path, { withFileTypes: true }).sort(byName)) ?? []) {
         visitEntry(entry, join(path, entry.name), root);
       }
@@ -46,7 +51,7 @@ export function listFiles(paths: readonly string[], ignorePatterns: readonly str
   }
 
   function visitEntry(entry: Dirent, path: string, root: string): void {
-    if (NEVER_WALKED.has(entry.name)) return;
+    if (NEVER_WALKED.has(entry.name) || (entry.isSymbolicLink() && leaveOut(path, false, root))) return;
     const skip = (reason: string): number => listing.skipped.push({ file: withSlashes(path), reason });
     const target = entry.isSymbolicLink() ? attempt(path, () => statSync(path, { throwIfNoEntry: false })) : entry;
     if (target?.isDirectory()) {

@@ -117,7 +117,9 @@ t.test('folders', async (t) => {
   });
   symlinkSync('..', join(folder, 'a/loop'));
   symlinkSync('nowhere', join(folder, 'a/stale.yaml'));
+  symlinkSync('self.gen.yaml', join(folder, 'a/self.gen.yaml'));
   const walked = await check(folder, ['--config=config']);
+  t.strictSame(walked.faults, [], 'an ignored link is not even resolved');
   t.strictSame(walked.places, ['.hidden/x.yaml:6:17', 'a/b/x.yaml:6:17']);
   t.strictSame(walked.skips, [
     'a/loop: a link to a folder is not followed. Name it to have it checked.',
